@@ -9,7 +9,9 @@ select
     features.success_value,
     features.failure_value,
     features.target_x,
-    features.target_y
+    features.target_y,
+    features.offside_line,
+    features.target_x - features.offside_line as offside_margin
 from {{ ref('stg_sportsd__annotations') }} as features
 inner join {{ ref('int_events') }} as events on features.split = events.split and features.uid = events.uid
 where features.file_role = 'option_features' and action is not null

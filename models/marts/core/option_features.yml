@@ -13,3 +13,5 @@ models:
       - {name: failure_value, data_type: double, description: "The option's value if it fails."}
       - {name: target_x, data_type: double, description: "The target's position in metres, with the attack towards 105."}
       - {name: target_y, data_type: double, description: "The target's position in metres, from 0 to 68."}
+      - {name: offside_line, data_type: double, description: "The x of the offside line, in metres. NULL for a shot, or if the file does not say."}
+      - {name: offside_margin, data_type: double, description: "How far the teammate is beyond that line, in metres. Negative is onside."}

@@ -6,7 +6,8 @@ select
     players.role,
     events.actions[{{ find_option('players.label') }}] as action,
     players.x as pitch_x,
-    players.y as pitch_y
+    players.y as pitch_y,
+    if(players.role = 'keeper', true, players.is_keeper) as is_keeper
 from {{ ref('stg_sportsd__annotations') }} as players
 inner join {{ ref('int_events') }} as events on players.split = events.split and players.uid = events.uid
 where players.file_role = 'positions'

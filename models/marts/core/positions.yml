@@ -12,3 +12,4 @@ models:
       - {name: action, data_type: varchar, description: "The pass to this teammate, or NULL if that is not an option."}
       - {name: pitch_x, data_type: double, description: "The player's position in metres, with the attack towards 105."}
       - {name: pitch_y, data_type: double, description: "The player's position in metres, from 0 to 68."}
+      - {name: is_keeper, data_type: boolean, description: "Whether the player is either team's goalkeeper. NULL if the file does not say."}

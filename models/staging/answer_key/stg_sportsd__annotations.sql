@@ -1,5 +1,7 @@
 -- Grain: one row per record of the optional option-features and positions files.
-{% set numbers = ['success_probability', 'success_value', 'failure_value', 'target_x', 'target_y', 'x', 'y'] %}
+{% set numbers = [
+    'success_probability', 'success_value', 'failure_value', 'target_x', 'target_y', 'offside_line', 'x', 'y'
+] %}
 
 select
     file,
@@ -9,6 +11,7 @@ select
     fields['uid'] as uid,
     lower(fields['role']) as role,
     {{ normalize_label("fields['action']") }} as label,
+    {{ parse_boolean("fields['is_keeper']") }} as is_keeper,
     {% for column in numbers %}
         {{ parse_number("fields['" ~ column ~ "']") }} as {{ column }},
     {% endfor %}

@@ -17,6 +17,7 @@ MAP_SIZE = (904, 608)
 PIXELS_PER_METRE = 8
 GRASS_COLOUR, HIDDEN_GRASS_COLOUR, LINE_COLOUR = "#2f7d46", "#24502f", "#d5e8d9"
 ACTOR_COLOUR, TEAMMATE_COLOUR, OPPONENT_COLOUR, KEEPER_COLOUR = "#ffd23f", "#1c5fd4", "#e0483b", "#111111"
+OWN_KEEPER_COLOUR = "#5fe3ff"
 _SUPERSAMPLING = 4
 _LEGEND_HEIGHT = 26
 
@@ -29,6 +30,7 @@ def draw_action_map(scene: Scene) -> Image.Image:
         teammates=scene.teammates.values(),
         opponents=scene.opponents,
         keeper=scene.keeper,
+        own_keeper=scene.own_keeper,
         labels=scene.teammates.items(),
     )
 
@@ -40,6 +42,7 @@ def draw_frame(
     teammates: Iterable[Point],
     opponents: Iterable[Point],
     keeper: Point | None,
+    own_keeper: Point | None = None,
     labels: Iterable[tuple[str, Point]] = (),
     actor_colour: str = ACTOR_COLOUR,
     caption: str = "",
@@ -53,22 +56,26 @@ def draw_frame(
     else:
         image = background.copy()
     actor = complex(*project_overhead(ball))
-    groups = ((OPPONENT_COLOUR, opponents), (KEEPER_COLOUR, [keeper] if keeper else []), (TEAMMATE_COLOUR, teammates))
-    markers = [(colour, complex(*project_overhead(position))) for colour, group in groups for position in group]
+    players = [
+        *((OPPONENT_COLOUR, position) for position in opponents),
+        *([(KEEPER_COLOUR, keeper)] if keeper else []),
+        *((OWN_KEEPER_COLOUR if position == own_keeper else TEAMMATE_COLOUR, position) for position in teammates),
+    ]
+    markers = [(colour, complex(*project_overhead(position))) for colour, position in players]
     labelled = {letter: complex(*project_overhead(position)) for letter, position in labels}
     centres = compute_label_centres(
         labelled,
-        [actor, *(marker for colour, marker in markers if colour != TEAMMATE_COLOUR)],
+        [actor, *(marker for colour, marker in markers if colour in (OPPONENT_COLOUR, KEEPER_COLOUR))],
         complex(LABEL_RADIUS + 1, _LEGEND_HEIGHT + LABEL_RADIUS),
         complex(MAP_SIZE[0] - LABEL_RADIUS - 1, MAP_SIZE[1] - LABEL_RADIUS - 1),
     )
     draw = ImageDraw.Draw(image)
-    draw.text((MAP_SIZE[0] - 155, _LEGEND_HEIGHT / 2), caption, "#a01818", _load_legend_font(), anchor="rm")
+    draw.text((MAP_SIZE[0] - 32, MAP_SIZE[1] - 12), caption, "white", _load_legend_font(), anchor="rm")
     for letter, centre in centres.items():
         draw.line([(point.real, point.imag) for point in (labelled[letter], centre)], "white", width=2)
     for colour, marker in markers:
         _paste_sprite(image, _draw_marker(colour), marker)
-    _paste_sprite(image, _draw_actor(actor_colour), actor)
+    _paste_sprite(image, _draw_actor(OWN_KEEPER_COLOUR if ball == own_keeper else actor_colour), actor)
     for letter, centre in centres.items():
         _paste_sprite(image, _draw_label(letter), centre)
     return image
@@ -105,13 +112,14 @@ def _draw_background(grass_colour: str) -> Image.Image:
     for sprite, caption in (
         (_draw_actor(ACTOR_COLOUR), "player with the ball"),
         (_draw_marker(TEAMMATE_COLOUR), "teammate"),
+        (_draw_marker(OWN_KEEPER_COLOUR), "own keeper"),
         (_draw_marker(OPPONENT_COLOUR), "opponent"),
         (_draw_marker(KEEPER_COLOUR), "opposing keeper"),
         (Image.new("RGBA", (16, 16), HIDDEN_GRASS_COLOUR), "out of view"),
     ):
         _paste_sprite(image, sprite, complex(x, y))
         draw.text((x + 14, y), caption, "black", font, anchor="lm")
-        x += font.getlength(caption) + 40
+        x += font.getlength(caption) + 36
     tip = MAP_SIZE[0] - 12
     draw.text((tip - 78, y), "attack", "black", font, anchor="rm")
     draw.line([(tip - 70, y), (tip - 10, y)], "black", width=3)

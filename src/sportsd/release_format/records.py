@@ -1,7 +1,7 @@
 """An event of the answer key, its options, and the players' positions."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sportsd.core.pitch import Point
 
@@ -33,6 +33,7 @@ class Scene:
     """The visible players at one moment.
 
     `actor` has the ball. `teammates` is keyed by letter, and `keeper` is the opposing one.
+    `own_keeper` is the position of the teammate or actor who keeps goal, if that player is visible.
     `visible_area` is the polygon that the camera covers, and is empty when that is unknown.
     """
 
@@ -41,6 +42,7 @@ class Scene:
     opponents: tuple[Point, ...]
     keeper: Point | None = None
     visible_area: tuple[Point, ...] = ()
+    own_keeper: Point | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,6 +50,7 @@ class KeyEvent:
     """One decision. `choice` is the element of `options` that the player took.
 
     `realized_value`, if given, replaces V_optimal and V_human where the player took the best option, as in the card.
+    `offside_line` is an x coordinate. `display_names` holds further ground-truth columns, such as `game_name`.
     """
 
     game: str
@@ -60,6 +63,8 @@ class KeyEvent:
     choice: Option
     is_mirrored: bool = False
     realized_value: float | None = None
+    offside_line: float | None = None
+    display_names: Mapping[str, str | None] = field(default_factory=dict)
 
     @property
     def uid(self) -> str:

@@ -33,14 +33,18 @@ def write_option_features(release: Path, split: str, events: Iterable[KeyEvent],
             "target_x": round(option.target.x, 2),
             "target_y": round(option.target.y, 2),
         }
+        | ({} if event.offside_line is None else {"offside_line": event.offside_line if option.letter else None})
         for event in events
         for option in event.options
     )
     write_csv(get_key_path(release, split, "option_features"), rows, append=append)
 
 
-def write_positions(release: Path, split: str, events: Iterable[KeyEvent], *, append: bool = False) -> None:
-    rows = (row for event in events for row in _create_position_rows(event))
+def write_positions(
+    release: Path, split: str, events: Iterable[KeyEvent], *, flag_keepers: bool = False, append: bool = False
+) -> None:
+    """`flag_keepers` adds the column `is_keeper`, for events whose `own_keeper` is known wherever one is visible."""
+    rows = (row for event in events for row in _create_position_rows(event, flag_keepers))
     write_csv(get_key_path(release, split, "positions"), rows, append=append)
 
 
@@ -110,6 +114,7 @@ def _create_ground_truth_row(event: KeyEvent, decimals: int) -> Row:
         "actor_y": round(event.scene.actor.y, 2),
         "attack_dir": "left" if event.is_mirrored else "right",
         "mirrored": event.is_mirrored,
+        **event.display_names,
     }
 
 
@@ -127,7 +132,7 @@ def _create_option_rows(event: KeyEvent) -> Iterator[Row]:
         }
 
 
-def _create_position_rows(event: KeyEvent) -> Iterator[Row]:
+def _create_position_rows(event: KeyEvent, flag_keepers: bool) -> Iterator[Row]:
     scene = event.scene
     players = [
         ("actor", "", scene.actor),
@@ -136,4 +141,7 @@ def _create_position_rows(event: KeyEvent) -> Iterator[Row]:
         *([("keeper", "", scene.keeper)] if scene.keeper else []),
     ]
     for role, letter, (x, y) in players:
-        yield {"uid": event.uid, "role": role, "action": letter, "x": round(x, 2), "y": round(y, 2)}
+        row = {"uid": event.uid, "role": role, "action": letter, "x": round(x, 2), "y": round(y, 2)}
+        if flag_keepers:
+            row["is_keeper"] = role == "keeper" or (role != "opponent" and (x, y) == scene.own_keeper)
+        yield row
