@@ -21,7 +21,7 @@ ROLE_COLOURS = {
     "Pass option": LIGHT["model"],
     "Teammate": LIGHT["sky"],
     "Opponent": LIGHT["baseline"],
-    "Keeper": LIGHT["ink"],
+    "Keeper": LIGHT["text"],
 }
 PITCH_MARGIN = 3
 ESTIMATE_TITLES = {"value": "Estimate", "low": "95% interval from", "high": "95% interval to"}
@@ -68,7 +68,7 @@ def create_interval_chart(title: str) -> alt.LayerChart:
             rows.transform_calculate(**bounds)
             .mark_rule(strokeWidth=2.5, strokeCap="round", aria=False)
             .encode(x="low:Q", x2="high:Q"),
-            rows.mark_point(filled=True, size=110, opacity=1, stroke=LIGHT["paper"], strokeWidth=1).encode(
+            rows.mark_point(filled=True, size=110, opacity=1, stroke=LIGHT["background"], strokeWidth=1).encode(
                 x=x,
                 shape=alt.Shape("kind:N", scale=shapes, legend=None),
                 tooltip=create_tooltip({"label": "Name"}, ESTIMATE_TITLES),
@@ -82,7 +82,7 @@ def create_regret_parts_chart() -> alt.Chart:
     """Rows of label, part and value, stacked to each label's mean regret."""
     chart: alt.Chart = (
         alt.Chart(ROWS, height=alt.Step(30))
-        .mark_bar(height=18, stroke=LIGHT["paper"], strokeWidth=1)
+        .mark_bar(height=18, stroke=LIGHT["background"], strokeWidth=1)
         .encode(
             x=alt.X("value:Q", title="Mean regret, by kind of mistake"),
             y=_create_label_axis(),
@@ -125,7 +125,7 @@ def _create_pitch_chart(*layers: alt.Chart) -> alt.LayerChart:
     ]
     markings = (
         alt.Chart(alt.InlineData(vertices))
-        .mark_line(color=LIGHT["chalk"], strokeWidth=1.2, aria=False)
+        .mark_line(color=LIGHT["pitch_line"], strokeWidth=1.2, aria=False)
         .encode(detail="line:N", order="step:Q")
     )
     direction = alt.Chart(alt.InlineData([{"x": LENGTH / 2, "y": -PITCH_MARGIN - 0.5}])).mark_text(
@@ -133,7 +133,7 @@ def _create_pitch_chart(*layers: alt.Chart) -> alt.LayerChart:
     )
     return alt.LayerChart(
         layer=[layer.encode(**position) for layer in (markings, direction, *layers)],
-        view=alt.ViewBackground(fill=LIGHT["turf"]),
+        view=alt.ViewBackground(fill=LIGHT["pitch_fill"]),
     )
 
 
@@ -154,7 +154,7 @@ def create_positions_chart() -> alt.LayerChart:
     """Rows of x, y, role (a key of ROLE_COLOURS) and action, which is a teammate's letter or empty."""
     shapes = alt.Scale(domain=list(ROLE_COLOURS), range=["diamond", "circle", "circle", "square", "triangle-up"])
     rows = alt.Chart(ROWS)
-    markers = rows.mark_point(filled=True, opacity=1, stroke=LIGHT["paper"], strokeWidth=1, clip=True).encode(
+    markers = rows.mark_point(filled=True, opacity=1, stroke=LIGHT["background"], strokeWidth=1, clip=True).encode(
         color=alt.Color("role:N", scale=_create_colour_scale(ROLE_COLOURS), title=None),
         shape=alt.Shape("role:N", scale=shapes, title=None),
         size=alt.value(alt.ExprRef("width * (datum.action ? 0.5 : datum.role == 'Ball' ? 0.35 : 0.14)")),
@@ -164,7 +164,7 @@ def create_positions_chart() -> alt.LayerChart:
         ],
     )
     letters = rows.mark_text(
-        color=LIGHT["paper"], fontWeight="bold", fontSize=alt.ExprRef("sqrt(width) / 2"), dy=0.5, clip=True
+        color=LIGHT["background"], fontWeight="bold", fontSize=alt.ExprRef("sqrt(width) / 2"), dy=0.5, clip=True
     )
     return _create_pitch_chart(markers, letters.encode(text="action:N"))
 
@@ -173,7 +173,7 @@ def create_pairwise_chart() -> alt.LayerChart:
     """Rows of label, other, value (the label's regret minus the other's) and outcome."""
     colours = {
         "Row is better": LIGHT["sky"],
-        "Not separated": LIGHT["rule"],
+        "Not separated": LIGHT["border"],
         "Row is worse": LIGHT["amber"],
     }
     cells = alt.Chart(ROWS).encode(
@@ -182,7 +182,7 @@ def create_pairwise_chart() -> alt.LayerChart:
     )
     return alt.LayerChart(
         layer=[
-            cells.mark_rect(stroke=LIGHT["paper"], strokeWidth=2, invalid="show").encode(
+            cells.mark_rect(stroke=LIGHT["background"], strokeWidth=2, invalid="show").encode(
                 color=alt.Color("outcome:N", scale=_create_colour_scale(colours), title=None),
                 opacity=alt.when("isValid(datum.outcome)").then(alt.value(1)).otherwise(alt.value(0)),
             ),

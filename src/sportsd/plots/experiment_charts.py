@@ -14,12 +14,12 @@ _BOUNDS = {bound: f"isValid(datum.{bound}) ? datum.{bound} : datum.value" for bo
 
 def create_learning_curve_chart(colours: Mapping[str, str], *, title: str, is_log_scale: bool) -> alt.LayerChart:
     """Rows of label, x (the step), value, low and high, against a dataset `reference` of label and value."""
-    rows = _create_series_chart(colours, x_title="Checkpoint step", y_title=title, is_log_scale=is_log_scale)
+    rows = create_series_chart(colours, x_title="Checkpoint step", y_title=title, is_log_scale=is_log_scale)
     bands = rows.transform_calculate(**_BOUNDS).encode(y=alt.Y("low:Q", title=title), y2="high:Q")
     layers = [
         bands.mark_area(opacity=0.16, aria=False),
         bands.mark_rule(opacity=0.4, aria=False),
-        *_create_reference_layers(title),
+        *create_reference_layers(title),
         rows.mark_line(strokeWidth=2),
         rows.mark_circle(size=50, opacity=1).encode(
             tooltip=create_tooltip({"label": "Experiment", "x": "Step"}, ESTIMATE_TITLES)
@@ -32,15 +32,15 @@ def create_attribute_chart(
     colours: Mapping[str, str], *, x_title: str, y_title: str, is_log_scale: bool
 ) -> alt.LayerChart:
     """Rows of label (the series), name, x, value, low and high, against a dataset `reference` of label and value."""
-    rows = _create_series_chart(colours, x_title=x_title, y_title=y_title, is_log_scale=is_log_scale)
+    rows = create_series_chart(colours, x_title=x_title, y_title=y_title, is_log_scale=is_log_scale)
     bars = rows.transform_calculate(**_BOUNDS).encode(y=alt.Y("low:Q", title=y_title), y2="high:Q")
     layers = [
-        *_create_reference_layers(y_title),
+        *create_reference_layers(y_title),
         bars.mark_rule(strokeWidth=2, aria=False),
         rows.mark_circle(size=90, opacity=1).encode(
             tooltip=create_tooltip({"name": "Experiment", "x": x_title}, ESTIMATE_TITLES)
         ),
-        rows.mark_text(align="left", dx=9, limit=160).encode(text="name:N", color=alt.value(LIGHT["ink"])),
+        rows.mark_text(align="left", dx=9, limit=160).encode(text="name:N", color=alt.value(LIGHT["text"])),
     ]
     return alt.LayerChart(layer=layers, height=300)
 
@@ -61,7 +61,7 @@ def create_tendency_chart(labels: list[str], traits: list[str]) -> alt.FacetChar
     return chart
 
 
-def _create_series_chart(colours: Mapping[str, str], *, x_title: str, y_title: str, is_log_scale: bool) -> alt.Chart:
+def create_series_chart(colours: Mapping[str, str], *, x_title: str, y_title: str, is_log_scale: bool) -> alt.Chart:
     x_scale = (
         alt.Scale(type="log", nice=False, padding=24) if is_log_scale else alt.Scale(zero=False, nice=False, padding=24)
     )
@@ -78,7 +78,7 @@ def _create_series_chart(colours: Mapping[str, str], *, x_title: str, y_title: s
     )
 
 
-def _create_reference_layers(title: str) -> list[alt.Chart]:
+def create_reference_layers(title: str) -> list[alt.Chart]:
     reference = alt.Chart(alt.NamedData("reference")).encode(y=alt.Y("value:Q", title=title))
     return [
         reference.mark_rule(color=LIGHT["players"], strokeDash=[5, 3], strokeWidth=1.5),

@@ -36,7 +36,7 @@ def pitch_zones(
     figure, axes = _create_pitch_grid(selection, "Mean regret by zone", note, has_positions=bool(zones))
     max_regret = max((zone["regret"] for zone in zones if zone["n_events"] >= MIN_ZONE_EVENTS), default=0)
     scale = Normalize(0, max_regret or 1)
-    colours = LinearSegmentedColormap.from_list("regret", [LIGHT["paper"], LIGHT["sky"], LIGHT["model"]])
+    colours = LinearSegmentedColormap.from_list("regret", [LIGHT["background"], LIGHT["sky"], LIGHT["model"]])
     for zone in zones:
         ax, is_coloured = axes[zone["contestant"]], zone["n_events"] >= MIN_ZONE_EVENTS
         x, y = zone["x_min"], zone["y_min"]
@@ -44,7 +44,7 @@ def pitch_zones(
         intensity = float(scale(zone["regret"])) if is_coloured else 0.0
         if is_coloured:
             ax.add_patch(Rectangle((x, y), length, width, facecolor=colours(intensity), edgecolor="white", zorder=1))
-        text_colour = "white" if intensity > 0.65 else LIGHT["ink" if is_coloured else "muted"]
+        text_colour = "white" if intensity > 0.65 else LIGHT["text" if is_coloured else "muted"]
         style = {"ha": "center", "color": text_colour, "zorder": 3}
         ax.text(x + length / 2, y + width / 2, f"{zone['regret']:.3f}", size=9.5, va="bottom", **style)
         ax.text(x + length / 2, y + width / 2 - 1, f"{zone['n_events']}", size=7, va="top", **style)
@@ -100,19 +100,19 @@ def _create_pitch_grid(
     row_count = math.ceil(len(selection.rows) / column_count)
     header_height = 0.5 + 0.2 * len(lines)
     height = header_height + 3.2 * row_count
-    figure = Figure(figsize=(max(7, 4.9 * column_count), height), facecolor=LIGHT["paper"])
+    figure = Figure(figsize=(max(7, 4.9 * column_count), height), facecolor=LIGHT["background"])
     figure.set_layout_engine("constrained", rect=(0.01, 0.01, 0.98, 0.99 - header_height / height))
     # A name with two dollar signs would otherwise be read as mathematics.
     text: dict[str, Any] = {"va": "top", "parse_math": False}
-    figure.text(0.015, 1 - 0.12 / height, title, size=13, weight="bold", color=LIGHT["ink"], **text)
+    figure.text(0.015, 1 - 0.12 / height, title, size=13, weight="bold", color=LIGHT["text"], **text)
     figure.text(0.015, 1 - 0.42 / height, "\n".join(lines), size=9, color=LIGHT["muted"], linespacing=1.5, **text)
 
     pitch = Pitch(
         pitch_type="custom",
         pitch_length=LENGTH,
         pitch_width=WIDTH,
-        pitch_color=LIGHT["turf"],
-        line_color=LIGHT["chalk"],
+        pitch_color=LIGHT["pitch_fill"],
+        line_color=LIGHT["pitch_line"],
         linewidth=0.8,
         line_zorder=2,
         goal_type="box",
@@ -122,5 +122,5 @@ def _create_pitch_grid(
         ax = axes[row["contestant"]] = figure.add_subplot(row_count, column_count, index)
         pitch.draw(ax=ax)
         name = textwrap.fill(selection.get_label(row["contestant"]), 45)
-        ax.set_title(name, loc="left", size=10.5, color=LIGHT["ink"], parse_math=False)
+        ax.set_title(name, loc="left", size=10.5, color=LIGHT["text"], parse_math=False)
     return figure, axes

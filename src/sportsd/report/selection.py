@@ -17,6 +17,8 @@ MAX_TENDENCY_ANSWER_COUNT = 750_000
 # Pairs grow as the square of the runs. Past the first limit, only the best runs are paired with each other.
 MAX_RUNS_FOR_ALL_PAIRS = 500
 COMPARED_RUN_COUNT = 100
+# Each dot of a run's pitch map is an SVG element.
+MAX_MAP_DOT_COUNT = 1000
 
 _RUNS_BY_RANK = """
     with rating_counts as (

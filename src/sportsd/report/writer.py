@@ -24,7 +24,7 @@ from sportsd.plots.experiments import TRAIT_TITLES
 from sportsd.report.chart_specs import get_chart_specs
 from sportsd.report.media import get_media_links
 from sportsd.report.pairs import read_pairs
-from sportsd.report.selection import select_runs
+from sportsd.report.selection import MAX_MAP_DOT_COUNT, select_runs
 from sportsd.report.tables import read_tables
 from sportsd.warehouse import Warehouse, get_release_info
 
@@ -74,11 +74,12 @@ def write_report(
         "colours": theme.LIGHT,
         "regretParts": PARTS,
         "traitTitles": TRAIT_TITLES,
+        "maxMapDots": MAX_MAP_DOT_COUNT,
         "maxSeries": len(theme.SERIES_COLOURS),
         "formulaStart": FORMULA_START,
         "latexEscapes": LATEX_ESCAPES,
     }
-    [(lowered_checks,)] = warehouse.fetch("select warn_only from release")[1]
+    [(warn_only_tests,)] = warehouse.fetch("select warn_only from release")[1]
     if get_release_info(warehouse) != release:
         raise SportsdError("The warehouse was rebuilt while the report was reading it. Run it again.")
 
@@ -86,7 +87,7 @@ def write_report(
     templates = Environment(loader=PackageLoader("sportsd.report", "page"), autoescape=True, undefined=StrictUndefined)
     page = templates.get_template("page.html").render(
         release=release,
-        lowered_checks=lowered_checks,
+        warn_only_tests=warn_only_tests,
         report=report,
         theme=theme,
         media_status=data["media"]["status"],

@@ -15,6 +15,7 @@ from support import sportsd_command
 
 import sportsd
 from sportsd import SportsdError
+from sportsd.cli.main import main
 from sportsd.report import selection, write_report, writer
 from sportsd.report.pairs import read_pairs
 
@@ -23,19 +24,20 @@ def decode_data(page):
     return gzip.decompress(base64.b64decode(re.search(r'id="data">([^<]*)', page.read_text())[1])).decode()
 
 
-def test_the_command_details_the_best_runs_and_those_named(build_once, tmp_path):
-    db = build_many_run_database(build_once)
-    result = sportsd_command("report", "--db", db, "--model", "trial", "toy_steady", cwd=tmp_path)
-    assert result.stdout == f"{tmp_path / 'report.html'}\n"
+def test_the_command_details_the_best_runs_and_those_named(sample_db, sample, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(selection, "DETAILED_RUN_COUNT", 1)
+    monkeypatch.chdir(tmp_path)
+    assert main(["report", "--db", str(sample_db), "--model", "toy_picks_a", "toy_steady"]) == 0
+    output = capsys.readouterr()
+    assert output.out == f"{tmp_path / 'report.html'}\n"
     assert [path.name for path in tmp_path.iterdir()] == ["report.html"]
+    [(best_run,)] = sample.fetch("select arg_min(contestant, rank) from leaderboard where kind = 'model'")[1]
     detailed = json.loads(decode_data(tmp_path / "report.html"))["detailed"]
-    with sportsd.connect(db) as warehouse:
-        _, leaders = warehouse.fetch("select contestant from leaderboard where kind = 'model' and rank <= 5")
-    assert {"trial", "toy_steady", "toy_steady__text", *(name for (name,) in leaders)} <= set(detailed)
-    assert 31 <= len(detailed) <= 33
-    assert f"{len(detailed)} of 55 runs have event detail" in result.stderr
+    assert set(detailed) == {best_run, "toy_picks_a", "toy_steady", "toy_steady__text"}
+    assert "4 of 8 runs have event detail" in output.err
 
 
+@pytest.mark.slow
 def test_the_page_names_the_release_but_not_the_directories_above_it(build_once, tmp_path):
     with sportsd.connect(build_many_run_database(build_once)) as warehouse:
         [release] = warehouse.rows("from release")
@@ -103,6 +105,7 @@ def test_ratings_stop_at_their_budget_except_for_named_runs(sample, monkeypatch)
     assert selected.with_ratings == [*selected.runs[:2], "toy_picks_a"]
 
 
+@pytest.mark.slow
 def test_the_embedded_pairs_equal_compare(build_once):
     """Covers partial runs, a run of one split, baselines, other probes, and pairs beyond the detailed runs."""
     with sportsd.connect(build_many_run_database(build_once)) as warehouse:

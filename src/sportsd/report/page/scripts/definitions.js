@@ -15,7 +15,7 @@ const REFERENCE_DEFINITIONS = new Map([
   ["oracle", "Always the best option."],
 ]);
 
-const STRATUM_CAVEAT = "Strata are defined by the player’s own shortfall, so inside one the comparison with the player "
+const STRATUM_WARNING = "Strata are defined by the player’s own shortfall, so inside one the comparison with the player "
   + "is biased by construction. Compare models with each other there.";
 
 const TERMS = {

@@ -20,7 +20,7 @@ const splitAfterUnderscores = (text) => text.split(/(?<=_)(?!_)/);
 const renderBreakable = (text) => splitAfterUnderscores(text).map((part, index) => [index > 0 && h("wbr"), part]);
 
 const renderNote = (...content) => h("p.note", {}, content);
-const renderLede = (...content) => h("p.lede", {}, content);
+const renderIntroduction = (...content) => h("p.introduction", {}, content);
 const renderWarning = (...content) => h("p.warning", { role: "alert" }, content);
 const renderEmptyState = (...content) => h("p.empty", {}, content);
 const renderDetail = (...content) => h("small", {}, content);

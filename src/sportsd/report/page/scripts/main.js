@@ -14,10 +14,10 @@ const reportTitle = document.title;
 let renderCount = 0;
 
 function renderNotFound(message) {
-  return [renderHeading("Not found"), renderLede(message, " ", h("a", { href: buildUrl("leaderboard") }, "Go to the leaderboard"))];
+  return [renderHeading("Not found"), renderIntroduction(message, " ", h("a", { href: buildUrl("leaderboard") }, "Go to the leaderboard"))];
 }
 
-function updateMasthead() {
+function updatePageHeader() {
   document.title = `${main.querySelector("h1").textContent} · ${reportTitle}`;
   for (const tab of document.querySelectorAll("nav a")) {
     const views = tab.dataset.views.split(" ");
@@ -47,7 +47,7 @@ async function renderPage({ preservedControl } = {}) {
   delete main.dataset.rendered;
   if (preservedControl) replaceContentAround(preservedControl, content);
   else main.replaceChildren(...content.children);
-  updateMasthead();
+  updatePageHeader();
   await updateLayout();
   if (renderId !== renderCount) return;
 

@@ -43,7 +43,7 @@ function renderCompareView() {
     createChoices([...new Set([...comparableNames, name])].sort(compareText)), name, (value) => ({ a, b, [side]: value }));
   return [
     renderHeading("Does one decide better than the other?"),
-    renderLede("Both are scored on the same events, so the gap is paired: what makes an event hard for both cancels out."),
+    renderIntroduction("Both are scored on the same events, so the gap is paired: what makes an event hard for both cancels out."),
     renderControls(
       renderContestantSelect("Contestant A", "a", a),
       renderContestantSelect("Contestant B", "b", b),
@@ -86,13 +86,13 @@ function renderComparison(a, b) {
   if (!gap) return renderCard(null, renderEmptyState(renderUnavailablePair(a, b)));
   const sides = [[a, gap.probe_a], [b, gap.probe_b]].map(([name, sideProbe]) =>
     getContestantMetrics(name).find((row) => row.split === gap.split && row.probe === sideProbe));
-  const crossedGap = isModel(a) && isModel(b) && [gap, ...gaps].find((row) => row.probe_a !== row.probe_b);
-  const probeScope = crossedGap ? `probes ${crossedGap.probe_a} and ${crossedGap.probe_b}` : formatProbeScope(probe);
+  const crossProbeGap = isModel(a) && isModel(b) && [gap, ...gaps].find((row) => row.probe_a !== row.probe_b);
+  const probeScope = crossProbeGap ? `probes ${crossProbeGap.probe_a} and ${crossProbeGap.probe_b}` : formatProbeScope(probe);
   const caption = `A is ${a}, B is ${b}; ${probeScope}. Gaps are A minus B, paired by event, with 95% intervals clustered by game.`;
   return [
     probe !== getProbe() && renderWarning(`${describeUnavailableProbe(a, b, getProbe())}, so the headline probes are compared.`),
     gap.split !== getSplit() && renderWarning(`This pair has no gap for ${formatScope(getSplit())}, so ${formatScope(gap.split)} is shown.`),
-    crossedGap && renderWarning(`The probes differ: ${a} is scored on ${crossedGap.probe_a} and ${b} on ${crossedGap.probe_b}. `,
+    crossProbeGap && renderWarning(`The probes differ: ${a} is scored on ${crossProbeGap.probe_a} and ${b} on ${crossProbeGap.probe_b}. `,
       "The gap mixes the difference between the models with the difference between the questions."),
     renderCard(null, h("p.conclusion", {}, describeConclusion(a, b, gap)), renderTestNotes(sides, gap)),
     renderCardRow(renderGapChartCard(gaps, caption), renderSidesCard(sides, gap, probe)),
@@ -179,12 +179,12 @@ function defineGapColumns(a, b, gaps) {
   ];
 }
 
-const getFavouredSide = () => getChoice("favours", ["", "a", "b"]);
+const getBetterSideFilter = () => getChoice("favours", ["", "a", "b"]);
 
 // The events that both have and score differently, largest difference first.
 function selectDifferingEvents(a, b) {
   const { probe, gap } = selectComparison(a, b);
-  const side = getFavouredSide();
+  const side = getBetterSideFilter();
   const rows = tables.events.filter((event) => gap && isInSplit(event, gap.split)).flatMap((event) => {
     const [answerA, answerB] = [a, b].map((name) => getAnswer(name, probe, event));
     const difference = answerA && answerB ? answerA.regret - answerB.regret : 0;
@@ -200,7 +200,7 @@ function renderDifferingEventsCard(a, b, split) {
   if (namesWithoutDetail.length) return renderCard(title, renderEmptyState(renderMissingDetail(...namesWithoutDetail)));
   const rows = selectDifferingEvents(a, b);
   const columns = [
-    defineEventNameColumn({ a, b, favours: getFavouredSide() }),
+    defineEventNameColumn({ a, b, favours: getBetterSideFilter() }),
     defineOptimalActionColumn(),
     ...defineAnswerColumns("a", "A", (row) => row.answerA),
     ...defineAnswerColumns("b", "B", (row) => row.answerB),
@@ -209,6 +209,6 @@ function renderDifferingEventsCard(a, b, split) {
   ];
   const options = { className: "event-list", caption: `A is ${a}, B is ${b}; ${formatScope(split)}.`, rowNoun: "event", getRowAttributes: getEventRowAttributes };
   return renderCard(title,
-    renderControls(renderSwitch("Better in the event", "favours", [["", "Either"], ["a", "A"], ["b", "B"]], getFavouredSide())),
+    renderControls(renderSwitch("Better in the event", "favours", [["", "Either"], ["a", "A"], ["b", "B"]], getBetterSideFilter())),
     rows.length ? renderTable("Differing events", columns, rows, options) : renderEmptyState("There is no such event."));
 }

@@ -21,7 +21,7 @@ function renderEventView() {
   return [
     renderEventSteps(event),
     renderHeading(event.uid),
-    renderLede(joinDetails(event.split, event.game, ...describeEvent(event))),
+    renderIntroduction(joinDetails(event.split, event.game, ...describeEvent(event))),
     renderTiles(
       ["Optimal", getOptimalActions(event).join(", "), `expected value ${formatMeasure(event.v_optimal)}`],
       ["The player chose", event.player?.actions?.join(", ") ?? MISSING_VALUE,
@@ -56,8 +56,8 @@ function renderEventSteps(event) {
 // The runs that the reader is following are always named.
 function summarizeRuns(names) {
   if (names.length <= 2) return names.join(", ");
-  const followedNames = names.filter((name) => ["model", "a", "b"].some((parameter) => getQueryParameter(parameter) === name));
-  const listedNames = followedNames.length ? followedNames : names.slice(0, 1);
+  const selectedNames = names.filter((name) => ["model", "a", "b"].some((parameter) => getQueryParameter(parameter) === name));
+  const listedNames = selectedNames.length ? selectedNames : names.slice(0, 1);
   return `${listedNames.join(", ")} and ${names.length - listedNames.length}\u00a0more`;
 }
 

@@ -1,17 +1,17 @@
 // The event list and its filters.
 
 const MINIMUM_STAKES = ["0.005", "0.01", "0.02", "0.05", "0.1", "0.2"];
-const isRight = (answer) => answer?.regret === 0;
-const isWrong = (answer) => answer?.regret > 0;
+const isOptimal = (answer) => answer?.regret === 0;
+const isSuboptimal = (answer) => answer?.regret > 0;
 
 const OUTCOMES = [
   { value: "", text: "Anyone", matches: () => true },
-  { value: "player", text: "Player right", matches: (row) => isRight(row.player) },
-  { value: "not-player", text: "Player wrong", matches: (row) => isWrong(row.player) },
-  { value: "both", text: "Both right", needsModel: true, matches: (row) => isRight(row.player) && isRight(row.answer) },
-  { value: "only-model", text: "Only the model", needsModel: true, matches: (row) => isWrong(row.player) && isRight(row.answer) },
-  { value: "only-player", text: "Only the player", needsModel: true, matches: (row) => isRight(row.player) && isWrong(row.answer) },
-  { value: "neither", text: "Neither", needsModel: true, matches: (row) => isWrong(row.player) && isWrong(row.answer) },
+  { value: "player", text: "Player right", matches: (row) => isOptimal(row.player) },
+  { value: "not-player", text: "Player wrong", matches: (row) => isSuboptimal(row.player) },
+  { value: "both", text: "Both right", needsModel: true, matches: (row) => isOptimal(row.player) && isOptimal(row.answer) },
+  { value: "only-model", text: "Only the model", needsModel: true, matches: (row) => isSuboptimal(row.player) && isOptimal(row.answer) },
+  { value: "only-player", text: "Only the player", needsModel: true, matches: (row) => isOptimal(row.player) && isSuboptimal(row.answer) },
+  { value: "neither", text: "Neither", needsModel: true, matches: (row) => isSuboptimal(row.player) && isSuboptimal(row.answer) },
 ].filter((outcome) => !outcome.needsModel || data.detailed.length > 0);
 
 const getGames = (split) => getDistinct(tables.events.filter((event) => isInSplit(event, split)), "game").sort();
@@ -51,7 +51,7 @@ const defineOptimalActionColumn = () => defineColumn("optimal", "Optimal", { get
 
 // The pick and the regret of one contestant. `regretKey` is also the value of `sort` in the URL.
 function defineAnswerColumns(key, title, getRowAnswer, regretKey = `${key}_regret`) {
-  const renderPick = (answer) => h("span", { class: isRight(answer) && "right" }, formatPick(answer) ?? MISSING_VALUE);
+  const renderPick = (answer) => h("span", { class: isOptimal(answer) && "right" }, formatPick(answer) ?? MISSING_VALUE);
   return [
     defineColumn(`${key}_pick`, `${title}’s pick`, { getValue: (row) => formatPick(getRowAnswer(row)), render: (row) => renderPick(getRowAnswer(row)) }),
     defineNumberColumn(regretKey, `${title}’s regret`, { csvName: `${key}_regret`, sortOrder: "descending", getValue: (row) => getRowAnswer(row)?.regret }),
@@ -97,17 +97,17 @@ function renderEventsView() {
   const { split, model, probe, outcome } = filters;
   const { candidates, columns, rows, sorting } = selectEvents(filters);
   const createOptionalChoices = (values, format) => [["", "Any"], ...createChoices(values, format)];
-  const clearForeignGame = (newSplit) => (getGames(newSplit || "all").includes(getQueryParameter("game")) ? {} : { game: null });
+  const clearGameOutsideSplit = (newSplit) => (getGames(newSplit || "all").includes(getQueryParameter("game")) ? {} : { game: null });
   const caption = `${model ? `The model is ${model}, ${formatProbeScope(probe)}; ` : ""}${formatScope(split)}.`;
   const emptyState = outcome.needsModel && candidates.length > 0 && !candidates.some((event) => event.answer)
     ? `“${outcome.text}” cannot be decided without the model’s picks.`
     : ["No event passes these filters. ", h("a", { href: buildUrl("events", { model, split: null }) }, "Clear them")];
   return [
     renderHeading("Every decision"),
-    renderLede("What is at stake in an event is the regret of a random pick. A pick is right when no option has a higher expected value. ",
+    renderIntroduction("What is at stake in an event is the regret of a random pick. A pick is right when no option has a higher expected value. ",
       "A letter is a pass to that teammate. An event’s stratum says how much value the real player gave up in it."),
     renderControls(
-      keySplits.length > 1 && renderSelect("Split", "split", createOptionalChoices(keySplits), split, clearForeignGame),
+      keySplits.length > 1 && renderSelect("Split", "split", createOptionalChoices(keySplits), split, clearGameOutsideSplit),
       renderSelect("Stratum", "stratum", createOptionalChoices(strata, formatStratum), filters.stratum),
       renderSelect("Game", "game", createOptionalChoices(getGames(split)), filters.game),
       model && renderSelect("Model", "model", createChoices(data.detailed), model),
@@ -116,7 +116,7 @@ function renderEventsView() {
       renderSelect("At stake", "stake", createOptionalChoices(MINIMUM_STAKES, (minimum) => `≥ ${minimum}`), filters.stake),
       renderSearchBox("Find an event")),
     renderProbeNote(probe),
-    filters.stratum && renderNote(STRATUM_CAVEAT),
+    filters.stratum && renderNote(STRATUM_WARNING),
     renderUnscoredWarning(filters, candidates),
     renderCard(null, rows.length
       ? renderTable("Events", columns, rows, { className: "event-list", caption, sorting, rowNoun: "event", getRowAttributes: getEventRowAttributes })

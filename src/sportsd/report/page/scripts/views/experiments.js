@@ -63,7 +63,7 @@ function renderExperimentsView() {
   const getRowAttributes = (row) => ({ "data-row": formatExperiment(row) });
   return [
     heading,
-    renderLede("Each experiment is shown once, at its last checkpoint, since choosing the best one on these events would flatter it. ",
+    renderIntroduction("Each experiment is shown once, at its last checkpoint, since choosing the best one on these events would flatter it. ",
       "A run that names no experiment is its own."),
     renderExperimentControls(split, splits, renderSearchBox("Find an experiment")),
     curves.length > 0 && renderLearningCurveCard(curves, split),
@@ -124,7 +124,7 @@ function renderExperimentView() {
     h("div.steps", {}, renderBackLink("Experiments", buildUrl("experiments", { find, sort, order, page }), formatExperiment(key))),
     renderHeading(formatExperiment(key)),
     getQueryParameter("split") && split !== getSplit() && renderWarning(`This experiment has no scores for ${formatScope(getSplit())}.`),
-    renderLede(`In ${formatScope(split)}${last.checkpoint_step == null ? "" : `, at its last checkpoint, step ${formatCount(last.checkpoint_step)}`}, `,
+    renderIntroduction(`In ${formatScope(split)}${last.checkpoint_step == null ? "" : `, at its last checkpoint, step ${formatCount(last.checkpoint_step)}`}, `,
       `over ${formatCount(last.n_repeats, "repeat")}: its regret minus the players’ is ${formatMeasure(last.regret_diff, "regret_diff")} `,
       `(${formatInterval(last, "regret_diff")}${last.p_value == null ? "" : `; ${formatPValue(last.p_value)}, not adjusted`}).`,
       last.n_repeats < 3 && " With under three repeats, the variation between repeats is poorly known."),

@@ -15,7 +15,7 @@ function renderLeaderboardView() {
   return [
     renderHeading("Do the models decide better than the players?"),
     renderVerdictCounts(rows, metric),
-    renderLede(`${formatCount(players.n_events, "on-ball decision")} from ${formatCount(players.n_games, "game")}, in ${formatScope(split)}. `,
+    renderIntroduction(`${formatCount(players.n_events, "on-ball decision")} from ${formatCount(players.n_games, "game")}, in ${formatScope(split)}. `,
       "Regret is the expected value that a choice gives up against the best option, so lower is better. ",
       "Skill runs from 0 for a random pick to 1 for the best. Accuracy is the share of best picks."),
     renderControls(renderSplitSwitch(split), renderMetricSwitch(), renderProbeSwitch(probe), renderSearchBox("Find a model")),

@@ -1,7 +1,6 @@
 // A run's page: its measures, and what explains them.
 
 const COSTLIEST_EVENT_COUNT = 8;
-const MAX_MAP_DOTS = 1000;
 const REGRET_PART_DEFINITIONS = "Wrong teammate is value lost against the best pass. Wrongly shot is value lost by shooting when a pass "
   + "was better, and wrongly passed by passing when the shot was better. The three sum to the regret.";
 
@@ -23,7 +22,7 @@ function renderModelView() {
   const gap = getPlayerGap(run);
   const hasDetail = data.detailed.includes(name);
   const events = attachAnswers(tables.events.filter((event) => isInSplit(event, split)), name, run.probe).filter((event) => event.answer);
-  const mistakes = events.filter((event) => isWrong(event.answer)).sort((a, b) => b.answer.regret - a.answer.regret);
+  const mistakes = events.filter((event) => isSuboptimal(event.answer)).sort((a, b) => b.answer.regret - a.answer.regret);
   const { find, sort, order, page } = lastParametersByView.get("leaderboard") ?? {};
   return [
     h("div.steps", {},
@@ -33,7 +32,7 @@ function renderModelView() {
     renderHeading(name),
     getQueryParameter("split") && split !== getSplit() && renderWarning(`This run has no scores for ${formatScope(getSplit())}.`),
     probe !== getProbe() && renderWarning(`This run has no probe ${getProbe()} here, so its headline probe is shown.`),
-    renderLede(renderPlayerVerdict(gap), ` It does better than the player in ${formatCount(gap.n_won, "event")}, `,
+    renderIntroduction(renderPlayerVerdict(gap), ` It does better than the player in ${formatCount(gap.n_won, "event")}, `,
       `the same in ${formatCount(gap.n_tied)} and worse in ${formatCount(gap.n_lost)}. `,
       `Scored in ${formatScope(split)}, on ${describeProbe(run.probe)}.`),
     renderControls(renderSplitSwitch(split, ownSplits), renderProbeSwitch(probe, ownProbes)),
@@ -158,13 +157,13 @@ function renderRegretMapCard(run, events, mistakes) {
   const title = "Where it loses value";
   if (!events.some(hasPosition)) return renderCard(title, renderEmptyState("The ball’s position is unknown in these events."));
   if (!mistakes.length) return renderCard(title, renderEmptyState("Nowhere: every pick is optimal."));
-  const located = mistakes.filter(hasPosition);
-  const rows = located.slice(0, MAX_MAP_DOTS).sort((a, b) => a.index - b.index).map((event) =>
+  const mistakesWithPosition = mistakes.filter(hasPosition);
+  const rows = mistakesWithPosition.slice(0, data.maxMapDots).sort((a, b) => a.index - b.index).map((event) =>
     ({ x: event.pitch_x, y: event.pitch_y, regret: event.answer.regret, label: event.uid, index: event.index }));
   const description = [
     "One dot per mistake, where the ball was.",
-    rows.length < located.length && `The costliest ${formatCount(rows.length)} of ${formatCount(located.length)} are drawn.`,
-    located.length < mistakes.length && `The position is unknown for ${formatCount(mistakes.length - located.length, "mistake")}.`,
+    rows.length < mistakesWithPosition.length && `The costliest ${formatCount(rows.length)} of ${formatCount(mistakesWithPosition.length)} are drawn.`,
+    mistakesWithPosition.length < mistakes.length && `The position is unknown for ${formatCount(mistakes.length - mistakesWithPosition.length, "mistake")}.`,
   ].filter(Boolean).join(" ");
   const onClick = (dot) => { location.hash = buildEventUrl(tables.events[dot.index], getRunEventParameters(run)); };
   return renderCard(title,

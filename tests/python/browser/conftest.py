@@ -8,13 +8,14 @@ from playwright.sync_api import sync_playwright
 from report_browser import IS_FIREFOX, ReportPage
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def download_directory(tmp_path_factory):
     return tmp_path_factory.mktemp("downloads")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser(download_directory):
+    """Not session-scoped: Playwright holds an event loop, which would break later tests that call asyncio.run."""
     program = "firefox-esr" if IS_FIREFOX else "chromium"
     executable = shutil.which(program)
     if executable is None:

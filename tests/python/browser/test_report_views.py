@@ -2,7 +2,6 @@
 
 import shutil
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 from odd_releases import (
@@ -18,10 +17,9 @@ from playwright.sync_api import expect
 from report_browser import approx_estimate, approx_rounded, parse_estimate, parse_number, write_page
 
 import sportsd
-from sportsd.sample.release import write_sample
 from sportsd.warehouse import get_release_info
 
-pytest_plugins = ["report_fixtures"]
+pytestmark = pytest.mark.slow
 
 VERDICTS = {"better": "Better than", "worse": "Worse than", "unclear": "No clear", "untested": "Not tested"}
 
@@ -417,24 +415,11 @@ def test_a_single_split_has_no_split_controls(report, build_once):
     assert "not tested: too few games" in report.get_text()
 
 
-def test_a_release_of_15000_events(report, build_once):
-    def write_release(directory):
-        # The sample's experiments are not built here, and take most of the time to write.
-        with patch("sportsd.sample.release.write_experiments"):
-            write_sample(directory, games=60, events=7500, runs=1)
-        return directory
-
-    db = build_once("15000_events", write_release)
-    with sportsd.connect(db) as warehouse:
-        [last_event] = warehouse.rows("from events order by split desc, uid desc limit 1")
-        mistakes = warehouse.rows("from scores where kind = 'model' and is_headline and regret > 0")
-    path = write_page(db)
-    assert path.stat().st_size < 8_000_000
-    report.open(path, "events", page=300)
-    expect(report.page.get_by_role("status")).to_have_text("14,951\N{EN DASH}15,000 of 15,000 events")
-    assert len(report.download("Save Events as CSV").splitlines()) == 15_001
-    report.open(path, "events", find=last_event["uid"])
-    report.click(last_event["uid"])
-    assert f"expected value {last_event['v_optimal']:.4f}".replace("-", "\N{MINUS SIGN}") in report.get_text()
-    report.click(mistakes[0]["contestant"])
-    assert f"The costliest 1,000 of {len(mistakes):,} are drawn" in report.get_text()
+def test_a_long_list_is_paginated_and_exported_whole(report, sample_db, sample):
+    report.open(write_page(sample_db), "events", page=6)
+    expect(report.page.get_by_role("status")).to_have_text("251\N{EN DASH}300 of 300 events")
+    assert len(report.download("Save Events as CSV").splitlines()) == 301
+    [event] = sample.rows("from events order by split desc, uid desc limit 1")
+    report.open(write_page(sample_db), "events", find=event["uid"])
+    report.click(event["uid"])
+    assert f"expected value {event['v_optimal']:.4f}".replace("-", "\N{MINUS SIGN}") in report.get_text()

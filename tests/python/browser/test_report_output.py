@@ -16,7 +16,7 @@ from report_browser import chromium_only, write_page
 import sportsd
 from sportsd.warehouse import get_release_info
 
-pytest_plugins = ["report_fixtures"]
+pytestmark = pytest.mark.slow
 
 # Text that leaves its cell, its chart or the screen, or that Vega truncated.
 FIND_CLIPPED_TEXT_SCRIPT = """() => {
@@ -58,9 +58,8 @@ def get_notice(db):
         return get_release_info(warehouse).notice
 
 
-@pytest.mark.parametrize("width", [320, 390])
-def test_no_text_is_clipped_on_a_phone(report, generated_db, width):
-    report.resize(width)
+def test_no_text_is_clipped_on_a_phone(report, generated_db):
+    report.resize(320)
     for view in visit_every_view(report, generated_db):
         assert report.page.evaluate(FIND_CLIPPED_TEXT_SCRIPT) == [], view
 

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from report_browser import approx_estimate, approx_rounded, parse_estimate, parse_number, write_page
 
 import sportsd
-from sportsd.report import selection, write_report
+from sportsd.report import selection, write_report, writer
 
-pytest_plugins = ["report_fixtures"]
+pytestmark = pytest.mark.slow
 
 
 def assert_gaps_equal_compare(report, warehouse, a, b, probe=None):
@@ -84,10 +84,14 @@ def test_any_two_of_many_runs_can_be_compared(report, build_once):
             assert expected_text in report.get_text()
 
 
-def test_a_pair_that_the_page_omits_names_the_command(report, sample, tmp_path, monkeypatch):
+def test_a_page_at_its_size_limits_says_what_it_omits(report, sample, tmp_path, monkeypatch):
     for limit in ("MAX_RUNS_FOR_ALL_PAIRS", "COMPARED_RUN_COUNT", "DETAILED_RUN_COUNT"):
         monkeypatch.setattr(selection, limit, 2)
+    monkeypatch.setattr(writer, "MAX_MAP_DOT_COUNT", 10)
     path = write_report(sample, tmp_path / "report.html").path
+    report.open(path, "model", name="toy_sharp")
+    mistakes = sample.rows("from scores where contestant = 'toy_sharp' and is_headline and regret > 0")
+    assert f"The costliest 10 of {len(mistakes)} are drawn" in report.get_text()
     report.open(path, "compare", a="toy_picks_a", b="toy_sharp")
     assert "not available in this page. Test it with sportsd compare toy_picks_a toy_sharp" in report.get_text()
     report.open(path, "compare", a="toy_picks_a")

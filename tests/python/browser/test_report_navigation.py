@@ -5,7 +5,7 @@ from odd_releases import FORMULA_MODEL, build_generated_database, build_many_run
 from playwright.sync_api import expect
 from report_browser import write_page
 
-pytest_plugins = ["report_fixtures"]
+pytestmark = pytest.mark.slow
 
 
 def get_scroll_position(report):
