@@ -5,7 +5,7 @@
 {% macro compute_interval(name, t='t_975') -%}
     {%- set share, non_negative, correlation = (0, 1), (0, none), (-1, 1) -%}
     {%- set minimum, maximum = {
-        'accuracy': share, 'copy_rate': share, 'same_top_rate': share, 'shot_rate': share,
+        'accuracy': share, 'agreement': share, 'copy_rate': share, 'same_top_rate': share, 'shot_rate': share,
         'regret': non_negative, 'expected_regret': non_negative,
         'wrong_shot': non_negative, 'wrong_pass': non_negative, 'wrong_teammate': non_negative,
         'spearman': correlation, 'kendall': correlation, 'product_spearman': correlation,

@@ -2,7 +2,8 @@
     Means over events for each run, probe, `by` column, and split or `all`. A group with no event has NULL means.
 
     `estimates` maps each name that gets an interval to the magnitude of its values: '1', or else it is read from the
-    column <name>_scale. `references` get a mean alone.
+    column <name>_scale. `references` get a mean alone. A reference named <name>_chance_variance gives that estimate
+    the floor of apply_chance_floor.
     The run's names stay in every group, so that a filter on one of them reaches the scan.
 
     Input:  run_id, kind, model, condition, contestant, probe, split, `by`, game_id, n_events, and <name>_sum, which
@@ -20,7 +21,13 @@
     ),
 
     means as (
-        {{ estimate_clustered_means('pooled', list_group_columns(by), scales, references) }}
+        select * replace (
+            {% for name in estimates if name ~ '_chance_variance' in references -%}
+                {{ apply_chance_floor(name ~ '_se', name ~ '_chance_variance', 'n_events') }} as {{ name }}_se,
+            {% endfor -%}
+            n_events as n_events
+        )
+        from ({{ estimate_clustered_means('pooled', list_group_columns(by), scales, references) }})
     )
 
     select

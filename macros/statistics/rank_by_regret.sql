@@ -1,19 +1,19 @@
 {#
-    A row's rank is 1 plus the number of rivals in its split with less regret, so equal regret shares a rank.
-    A rival with the row's own name is the run that it would replace, and does not count.
+    A row's rank is 1 plus the number of ranked runs in its split with less regret, so equal regret shares a rank.
+    A ranked run with the row's own name is the run that it would replace, and does not count.
 
-    Input:  split, name, regret, is_rival. The rivals in a split have distinct names.
+    Input:  split, name, regret, is_ranked. The ranked runs in a split have distinct names.
     Output: the input, rank
 #}
 {% macro rank_by_regret(runs) %}
     select
         runs.*,
-        1 + count(case when runs.is_rival then 1 end) over (
+        1 + count(case when runs.is_ranked then 1 end) over (
             partition by runs.split
             order by runs.regret range between unbounded preceding and {{ equal_within() }} preceding
         ) - (replaced.name is not null)::integer as rank
     from {{ runs }} as runs
     left join {{ runs }} as replaced
         on runs.split = replaced.split and runs.name = replaced.name
-        and replaced.is_rival and replaced.regret <= runs.regret - {{ equal_within() }}
+        and replaced.is_ranked and replaced.regret <= runs.regret - {{ equal_within() }}
 {% endmacro %}

@@ -123,14 +123,14 @@ files as (
 estimates as materialized ({{ estimate_means('games') }}),
 
 candidates as (
-    select run_id, split, name, regret, false as is_rival from estimates inner join files using (run_id)
+    select run_id, split, name, regret, false as is_ranked from estimates inner join files using (run_id)
     union all
     select
         null as run_id,
         split,
         if(kind = 'model', regexp_replace(contestant, '^model:', ''), '') as name,
         regret,
-        true as is_rival
+        true as is_ranked
     from {{ ref('int_ranks') }} as rivals
     where if(only_probe is null, is_headline, rivals.probe = only_probe or kind = 'human')
 ),

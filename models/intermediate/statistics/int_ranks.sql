@@ -6,7 +6,7 @@ with candidates as (
         runs.contestant as name,
         estimates.probe,
         estimates.split,
-        estimates.is_headline as is_rival,
+        estimates.is_headline as is_ranked,
         estimates.regret
     from {{ ref('int_estimates') }} as estimates
     inner join {{ ref('int_runs') }} as runs on estimates.run_id = runs.run_id
@@ -19,7 +19,7 @@ select
     name as contestant,
     probe,
     split,
-    is_rival as is_headline,
+    is_ranked as is_headline,
     regret,
-    case when is_rival then rank end as rank
+    case when is_ranked then rank end as rank
 from ({{ rank_by_regret('candidates') }})

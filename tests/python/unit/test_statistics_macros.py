@@ -57,13 +57,13 @@ def test_an_interval_is_clipped_to_the_range_of_its_measure(name, se, expected):
     assert run_query(f"select {{{{ compute_interval('{name}') }}}} from input", **columns) == [expected]
 
 
-def test_a_rank_counts_better_rivals_but_not_the_run_that_is_replaced():
+def test_a_rank_counts_better_ranked_runs_but_not_the_run_that_is_replaced():
     rows = run_query(
         "select rank from ({{ rank_by_regret('input') }}) order by i",
         split=["all"] * 6,
         name=["a", "b", "c", "a", "new", "other"],
         regret=[0.1, 0.1 + 0.2, 0.3, 0.4, 0.4, 0.0],
-        is_rival=[True, True, True, False, False, False],
+        is_ranked=[True, True, True, False, False, False],
     )
     assert [rank for (rank,) in rows] == [1, 2, 2, 3, 4, 1]
 
