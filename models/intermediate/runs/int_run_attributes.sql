@@ -14,26 +14,32 @@ with csv_attributes as (
     from {{ ref('stg_sportsd__run_attributes') }}
 ),
 
--- A record's generation settings, such as temperature, are attributes too.
+-- A record states attributes in its `attributes` object, as top-level fields, and as generation `settings`.
 record_fields as (
-    select
-        file,
-        split,
-        contestant as stated_contestant,
-        unnest(map_entries(map_concat(
-            try_cast(record -> 'settings' as map (varchar, json)), try_cast(record as map (varchar, json))
-        )), recursive := true) as field
-    from {{ ref('stg_sportsd__run_records') }}
+    select file, split, contestant as stated_contestant, source, precedence, unnest(entries, recursive := true) as field
+    from (
+        select
+            *,
+            unnest(['attributes', 'record', 'settings']) as source,
+            unnest([1, 2, 3]) as precedence,
+            unnest(list_transform(
+                [record -> 'attributes', record, record -> 'settings'],
+                lambda object: map_entries(try_cast(object as map (varchar, json)))
+            )) as entries
+        from {{ ref('stg_sportsd__run_records') }}
+    ) as objects
 ),
 
 stated_attributes as (
-    select * from csv_attributes
+    select *, 'csv' as source from csv_attributes
     union all by name
-    select file, split, stated_contestant, lower(key) as name, value ->> '$' as value
+    select file, split, stated_contestant, source, lower(key) as name, value ->> '$' as value
     from record_fields
-    where
-        json_type(value) not in ('OBJECT', 'ARRAY', 'NULL')
-        and key not in ('condition', 'n_entries', 'n_unanswered', 'release_key_hash', 'release_is_sample')
+    where json_type(value) not in ('OBJECT', 'ARRAY', 'NULL') and not (source = 'record' and key in (
+        'condition', 'n_entries', 'n_unanswered', 'prompt_text',
+        'release_directory', 'release_key_hash', 'release_is_sample'
+    ))
+    qualify rank() over (partition by file, name order by precedence) = 1
 ),
 
 contestants as (
@@ -72,11 +78,15 @@ select
     contestants.contestant,
     quantities.name,
     quantities.value,
+    quantities.source,
     case
         when is_ambiguous or not isfinite(quantity) then null
         when not is_integer or quantity = try_cast(quantity as bigint) then quantity
     end as number,
     is_integer or name = 'cost' as requires_number,
+    -- A factor is a property of the setup that an experiment can vary.
+    not requires_number and name not in ('experiment', 'seed')
+    and (source <> 'record' or name in ('model', 'protocol', 'media', 'max_frames')) as is_factor,
     -- Records hold tokens and cost per split. A runs.csv holds the run's total.
     line is null and name in ('input_tokens', 'output_tokens', 'cost') as is_per_split,
     rank() over (partition by contestants.contestant, name order by line is null) > 1 as is_overridden

@@ -124,3 +124,18 @@ def test_a_missing_value_marker_is_a_blank_cell():
     runs, errors, warnings = build_runs([("a", line), ("b", line)])
     assert (runs["a"]["experiment"], runs["b"]["experiment"], runs["a"]["cost"]) == ("a", "b", None)
     assert errors == warnings == ""
+
+
+def test_the_attributes_object_of_a_record_wins_and_long_fields_stay_out():
+    record = {
+        "model": "provider/id",
+        "experiment": None,
+        "prompt_text": "Pick one.",
+        "release_directory": "/data",
+        "stimulus_hashes": {"u1": "abc"},
+        "settings": {"temperature": 1},
+        "attributes": {"model": "short", "Size": "7B", "experiment": "x", "checkpoint_step": "5", "condition": "full"},
+    }
+    runs, errors, _ = build_runs([], [("men", "a", record)])
+    assert dict(runs["a"]["attributes"]) == {"model": "short", "size": "7B", "temperature": "1", "condition": "full"}
+    assert (runs["a"]["experiment"], runs["a"]["checkpoint_step"], errors) == ("x", 5, "")
