@@ -30,7 +30,9 @@ class FormattedNumber(str):
 def render_table(columns: Sequence[str], rows: Rows, style: str) -> str:
     if style == "json":
         records = [dict(zip(columns, map(_replace_non_finite, row), strict=True)) for row in rows]
-        return json.dumps(records, indent=1, default=str, ensure_ascii=False)
+        # json.dumps escapes only the control characters below 0x20.
+        document = json.dumps(records, indent=1, default=str, ensure_ascii=False)
+        return re.sub(r"[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", document)
     if style == "csv":
         text = io.StringIO()
         csv.writer(text, lineterminator="\n").writerows([map(_format_csv_cell, row) for row in [columns, *rows]])
@@ -97,8 +99,12 @@ def _escape_markdown(text: str) -> str:
 
 def _format_csv_cell(value: object) -> object:
     if isinstance(value, list | dict):
-        return json.dumps(value, default=str, ensure_ascii=False)
-    return "'" + value if isinstance(value, str) and re.match(FORMULA_START, value) else value
+        value = json.dumps(value, default=str, ensure_ascii=False)
+    if not isinstance(value, str):
+        return value
+    text = "'" + value if re.match(FORMULA_START, value) else value
+    # A file or a pipe gets the exact text.
+    return escape_control_characters(text) if sys.stdout.isatty() else text
 
 
 def _replace_non_finite(value: object) -> object:
