@@ -6,19 +6,22 @@
     V_interaction the part that both contain:
         variance = V_repeats + max(0, V_games - V_interaction)
         df       = floor((repeats - 1) * variance / V_repeats), at most games - 1
+    Two repeats often agree by chance, and the test would then reject 8% of the time, so with them df uses the square
+    root of variance / V_repeats.
     Two sides add their V_repeats, with Welch's df in place of repeats - 1. Where V_repeats is 0, as with one repeat,
     the result is that of estimate_clustered_means.
 
     `estimates` maps each name to an expression in the measures and player_<measure>, such as 'regret - player_regret'.
     `repeats` is read twice, so declare it `not materialized` to let a filter on `keys` reach the scans.
+    `run_estimates`, `events` and `scores` replace int_estimates, int_events and int_scores, for a subset.
 
-    Input:  one row per `keys`, side and run, with run_id, probe, split (one of `keys`), stratum, n_side_repeats;
+    Input:  one row per `keys`, side and run, with run_id, probe, split (one of `keys`), n_side_repeats;
             has_partial, which is true for every row of a group that holds a partial run;
             repeat_group and repeat_id: the side and run_id, or to pair the sides' repeats, 'a' and a shared index
     Output: `keys`, n_events, n_games; <name> with _se, _df, _low, _high and _repeat_sd (side a's);
             has_few_games; p_value, mde and has_zero_variance for regret_diff, if it is one of `estimates`
 #}
-{% macro estimate_repeat_means(repeats, keys, estimates, sides=['a']) %}
+{% macro estimate_repeat_means(repeats, keys, estimates, sides=['a'], run_estimates=none, events=none, scores=none) %}
     {%- set scales = {} %}
     {%- for name in estimates %}
         {%- do scales.update({name: 'max(regret_scale)' if name.startswith('regret') else '1'}) %}
@@ -32,7 +35,7 @@
             {% for measure in list_measures() -%}
                 fsum(player_{{ measure }}) as player_{{ measure }},
             {% endfor %}
-        from (select *, unnest([split, 'all']) as pool from {{ ref('int_events') }})
+        from (select *, unnest([split, 'all']) as pool from {{ events or ref('int_events') }})
         group by pool, game_id
     ),
 
@@ -46,12 +49,21 @@
                 unnest(estimates.{{ measure }}_by_game) as {{ measure }}_residual,
             {% endfor %}
         from {{ repeats }} as repeats
-        inner join {{ ref('int_estimates') }} as estimates using (run_id, probe, split, stratum)
-        where repeats.stratum = 'all' and not repeats.has_partial
+        inner join {{ run_estimates or ref('int_estimates') }} as estimates using (run_id, probe, split)
+        where estimates.stratum = 'all' and not repeats.has_partial
+    ),
+
+    partial_runs as (
+        select * from {{ repeats }} where has_partial
+    ),
+
+    partial_scores as (
+        select * rename (split as event_split) from {{ scores or ref('int_scores') }}
+        semi join partial_runs using (run_id, probe)
     ),
 
     -- A block is a set of events that the same runs have: a game, whose sums int_estimates already holds,
-    -- or one event for a stratum or a group with a partial run.
+    -- or one event for a group with a partial run.
     blocks as (
         select
             {{ keys }}, side, repeat_group, repeat_id, n_side_repeats, game_id,
@@ -68,12 +80,9 @@
             {% for measure in list_measures() -%}
                 {{ measure }}, player_{{ measure }},
             {% endfor %}
-        from {{ repeats }} as repeats
-        inner join (
-            select * rename (split as event_split, stratum as event_stratum) from {{ ref('int_scores') }}
-        ) as scores using (run_id, probe)
-        where (repeats.has_partial or repeats.stratum <> 'all')
-            and repeats.split in (scores.event_split, 'all') and repeats.stratum in (scores.event_stratum, 'all')
+        from partial_runs
+        inner join partial_scores using (run_id, probe)
+        where split in (event_split, 'all')
     ),
 
     centred_blocks as (
@@ -166,12 +175,15 @@
                     when n_games > 1
                         then {{ name }}_v_repeats + greatest(0, pow({{ name }}_se, 2) - {{ name }}_v_interaction)
                 end as {{ name }}_variance,
-                -- The 1e-9 keeps a whole number from rounding down. least() ignores the NULL of a V_repeats of 0.
-                least(n_games - 1, floor(1e-9 + {{ name }}_variance * {{ name }}_v_repeats / nullif(
+                -- Welch's df, which is NULL for a V_repeats of 0. The 1e-9 keeps a whole number from rounding down.
+                1e-9 + pow({{ name }}_v_repeats, 2) / nullif(
                     {% for side in sides -%}
                         {{ '+' if not loop.first }} pow({{ name }}_v_{{ side }}, 2) / greatest(repeat_df_{{ side }}, 1)
                     {%- endfor %},
                     0
+                ) as {{ name }}_repeat_df,
+                least(n_games - 1, floor({{ name }}_repeat_df * pow(
+                    {{ name }}_variance / nullif({{ name }}_v_repeats, 0), if({{ name }}_repeat_df < 2, 0.5, 1)
                 )))::bigint as {{ name }}_df,
             {% endfor %}
         from game_estimates

@@ -1,13 +1,17 @@
 {#
-    Selects the two-sided t test of the column `name` against 0, from `<name>_se` and the columns of int_t_quantiles:
-    `p_value`, `has_zero_variance`, and `mde`, the effect that the test detects with 80% power.
-    With a standard error of 0, p_value is 1 for a mean of 0 and otherwise NULL.
+    The two-sided p-value of the column `name` against 0, from `<name>_se`.
+    With a standard error of 0, it is 1 for a mean of 0 and otherwise NULL.
 #}
-{% macro compute_t_test(name, df='n_games - 1') -%}
+{% macro compute_p_value(name, df='n_games - 1') -%}
     case
         when {{ name }}_se > 0 then {{ compute_t_tail(name ~ ' / ' ~ name ~ '_se', df) }}
         when {{ name }}_se = 0 and {{ name }} = 0 then 1
-    end as p_value,
+    end
+{%- endmacro %}
+
+{# Selects p_value, has_zero_variance, and mde: the effect detected with 80% power. It reads int_t_quantiles' columns. #}
+{% macro compute_t_test(name, df='n_games - 1') -%}
+    {{ compute_p_value(name, df) }} as p_value,
     (t_975 + t_80) * nullif({{ name }}_se, 0) as mde,
     coalesce({{ name }}_se = 0, false) as has_zero_variance
 {%- endmacro %}

@@ -1,6 +1,5 @@
 {#
     Paired differences between runs, a minus b.
-    Complete runs share every event, so the residuals of their difference are the difference of their residuals.
     A pair with a partial run is computed from the events that both have, and has no row if there are none.
 
     Input:  split, run_a, probe_a, run_b, probe_b, has_partial
@@ -8,28 +7,15 @@
 #}
 {% macro estimate_differences(pairs) %}
     {%- set keys = 'split, run_a, probe_a, run_b, probe_b' %}
-    with run_means as not materialized (
-        select * from {{ ref('int_estimates') }} where stratum = 'all'
+    with partial_pairs as (
+        select * from {{ pairs }} where has_partial
     ),
 
-    complete_pairs as (
-        select
-            pairs.{{ keys }},
-            a.n_events,
-            a.n_games,
-            {% for measure in list_measures() -%}
-                {%- set scale = 'greatest(a.regret_scale, b.regret_scale)' if measure == 'regret' else '1' -%}
-                {%- set norm = 'list_distance(a.' ~ measure ~ '_by_game, b.' ~ measure ~ '_by_game)' -%}
-                {{ snap_to_zero('a.' ~ measure ~ ' - b.' ~ measure, scale) }} as {{ measure }}_diff,
-                {{ compute_standard_error(norm, 'a.n_games', 'a.n_events', scale) }} as {{ measure }}_diff_se,
-            {% endfor %}
-        from {{ pairs }} as pairs
-        {% for side in ['a', 'b'] -%}
-            inner join run_means as {{ side }}
-                on pairs.run_{{ side }} = {{ side }}.run_id and pairs.probe_{{ side }} = {{ side }}.probe
-                and pairs.split = {{ side }}.split
-        {% endfor -%}
-        where not pairs.has_partial
+    paired_scores as (
+        select * from {{ ref('int_scores') }}
+        semi join (
+            select unnest([run_a, run_b]) as run_id, unnest([probe_a, probe_b]) as probe from partial_pairs
+        ) using (run_id, probe)
     ),
 
     shared_games as (
@@ -41,33 +27,21 @@
             {% for measure in list_measures() -%}
                 fsum(a.{{ measure }} - b.{{ measure }}) as {{ measure }}_diff_sum,
             {% endfor %}
-        from {{ pairs }} as pairs
-        inner join {{ ref('int_scores') }} as a on pairs.run_a = a.run_id and pairs.probe_a = a.probe
-        inner join {{ ref('int_scores') }} as b
-            on pairs.run_b = b.run_id and pairs.probe_b = b.probe and a.event_id = b.event_id
-        where pairs.has_partial and pairs.split in (a.split, 'all')
+        from partial_pairs as pairs
+        inner join paired_scores as a on pairs.run_a = a.run_id and pairs.probe_a = a.probe
+        inner join paired_scores as b on pairs.run_b = b.run_id and pairs.probe_b = b.probe and a.event_id = b.event_id
+        where pairs.split in (a.split, 'all')
         group by all
     ),
 
-    partial_pairs as (
-        {{ estimate_clustered_means(
-            'shared_games', keys, {'regret_diff': 'max(regret_scale)', 'skill_diff': '1', 'accuracy_diff': '1'}
-        ) }}
-    ),
-
-    differences as (
-        select * from complete_pairs
+    all_differences as (
+        {{ subtract_complete_runs('(select * from ' ~ pairs ~ ' where not has_partial)', ref('int_estimates')) }}
         union all by name
-        select * exclude (game_ids, {{ list_measures() | join('_diff_residuals, ') }}_diff_residuals) from partial_pairs
+        select * exclude (game_ids, {{ list_measures() | join('_diff_residuals, ') }}_diff_residuals)
+        from ({{ estimate_clustered_means(
+            'shared_games', keys, {'regret_diff': 'max(regret_scale)', 'skill_diff': '1', 'accuracy_diff': '1'}
+        ) }})
     )
 
-    select
-        differences.*,
-        quantiles.has_few_games,
-        {% for measure in list_measures() -%}
-            {{ compute_interval(measure ~ '_diff') }},
-        {% endfor -%}
-        {{ compute_t_test('regret_diff') }}
-    from differences
-    left join {{ ref('int_t_quantiles') }} as quantiles using (n_games)
+    {{ add_difference_tests('all_differences') }}
 {% endmacro %}

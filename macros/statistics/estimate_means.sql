@@ -1,15 +1,15 @@
 {#
     Each run's means, their intervals, and its paired difference from the players, by split and for `all`.
-    A run has the split `all` only for a probe that it has in every split.
+    A run has the split `all` only for a probe that it has in every split. `sizes` replaces int_group_sizes.
 
     Input:  the output of sum_games
     Output: run_id, probe, split, stratum, is_partial, coverage, regret_scale, has_few_games,
             n_events, n_games, n_won, n_tied, n_lost, p_value, mde, has_zero_variance,
             <measure> and <measure>_diff, each with _se, _low and _high, <measure>_answered,
             and for the stratum `all` <measure>_by_game: the residuals in game_id order, by which
-            estimate_differences pairs two runs
+            subtract_complete_runs pairs two runs
 #}
-{% macro estimate_means(games) %}
+{% macro estimate_means(games, sizes=none) %}
     {%- set estimates = {
         'regret': 'max(regret_scale)', 'skill': '1', 'accuracy': '1',
         'regret_diff': 'max(regret_scale)', 'skill_diff': '1', 'accuracy_diff': '1',
@@ -51,7 +51,7 @@
         {% endfor -%}
         {{ compute_t_test('regret_diff') }}
     from ordered as means
-    inner join {{ ref('int_group_sizes') }} as sizes using (split, stratum)
+    inner join {{ sizes or ref('int_group_sizes') }} as sizes using (split, stratum)
     left join {{ ref('int_t_quantiles') }} as quantiles using (n_games)
     window run as (partition by run_id, probe)
     qualify split <> 'all' or count(case when stratum = 'all' then 1 end) over run > sizes.n_key_splits

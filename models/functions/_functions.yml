@@ -5,5 +5,6 @@ models:
       would. `files` is a path or a list of paths, and * in a path matches any name.
   - name: compare
     description: >-
-      compare(name_a, name_b, probe := null) tests the paired difference between any two contestants or experiments,
-      a minus b.
+      compare(name_a, name_b, probe := null, events := null, gap := null) tests the paired difference between any two
+      contestants or experiments, a minus b. `events` names a relation with `split` and `uid`. With a `gap` in regret,
+      `n_required_events` is the number of events that detects it with 80% power.

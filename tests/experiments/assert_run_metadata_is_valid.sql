@@ -23,6 +23,6 @@ select
     format('{} has several values of {}: ', contestant, name)
     || string_agg(format('"{}" in {}', value, location), '; ' order by location) as detail
 from attributes
-where line is not null or name in ('experiment', 'repeat_index', 'checkpoint_step')
+where line is not null or name in ('model', 'experiment', 'repeat_index', 'checkpoint_step')
 group by contestant, name
 having count(distinct if(requires_number, number::varchar, value)) > 1

@@ -38,3 +38,17 @@ from (
 where regexp_matches(key, 'step|checkpoint|ckpt|epoch|iter')
 group by experiment, condition, key
 having count(distinct value) > 1
+union all
+select distinct
+    concat(attributes.file, ', line ' || attributes.line) as file,
+    null as uid,
+    runs.contestant || if(
+        contains(runs.experiment, {{ get_stepless_suffix() }}),
+        ' has no checkpoint_step, unlike other runs of ' || attributes.value || '. Give its step in a runs.csv',
+        ' has another model than other repeats of ' || attributes.value || '. To pool them, group them in a runs.csv'
+    ) || '. Until then it is in the experiment "' || runs.experiment || '"' as detail
+from {{ ref('runs') }} as runs
+inner join {{ ref('int_run_attributes') }} as attributes on runs.contestant = attributes.contestant
+where
+    attributes.name = 'experiment' and not attributes.is_overridden
+    and contains(runs.experiment, nfc_normalize(attributes.value) || ' (')

@@ -35,6 +35,12 @@ pairs as (
     select distinct split, run_a, probe_a, run_b, probe_b, has_partial from requests
 )
 
-select requests.*, n_events, n_games, {{ list_difference_columns() }}
+select
+    requests.*,
+    n_events,
+    n_games,
+    {{ list_difference_columns() }},
+    {{ compute_p_value('skill_diff') }} as skill_p_value,
+    {{ compute_p_value('accuracy_diff') }} as accuracy_p_value
 from ({{ estimate_differences('pairs') }}) as differences
 inner join requests using (split, run_a, probe_a, run_b, probe_b)

@@ -36,7 +36,8 @@ stated_attributes as (
     select file, split, stated_contestant, source, lower(key) as name, value ->> '$' as value
     from record_fields
     where json_type(value) not in ('OBJECT', 'ARRAY', 'NULL') and not (source = 'record' and key in (
-        'condition', 'n_entries', 'n_unanswered', 'prompt_text',
+        'condition', 'n_entries', 'n_unanswered', 'prompt_text', 'inputs', 'examples_hash',
+        'cache_read_tokens', 'cache_write_tokens',
         'release_directory', 'release_key_hash', 'release_is_sample'
     ))
     qualify rank() over (partition by file, name order by precedence) = 1

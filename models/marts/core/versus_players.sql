@@ -20,11 +20,7 @@ select
     {{ list_difference_columns() }},
     p_holm,
     family_size,
-    case
-        when is_separated then if(regret_diff < 0, 'better', 'worse')
-        when p_holm is not null then 'unclear'
-        else 'untested'
-    end as verdict,
+    {{ compute_verdict('p_holm') }} as verdict,
     n_won,
     n_tied,
     n_lost

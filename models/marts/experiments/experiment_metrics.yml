@@ -12,7 +12,7 @@ models:
       - {name: checkpoint_step, data_type: bigint, description: "{{ doc('sportsd_checkpoint_step') }}"}
       - {name: condition, data_type: varchar, description: "{{ doc('sportsd_condition') }}"}
       - {name: split, data_type: varchar, description: "{{ doc('sportsd_split') }}"}
-      - {name: is_last_checkpoint, data_type: boolean, description: "Whether this is the highest `checkpoint_step` of the experiment in this condition and split."}
+      - {name: is_last_checkpoint, data_type: boolean, description: "Whether this checkpoint is the result of the experiment in this condition: the latest at which a majority of repeats have every split. It is the same one in every split."}
       - {name: probe, data_type: varchar, description: "The repeats' headline probe, or several with commas between if they differ."}
       - {name: n_repeats, data_type: bigint, description: "The number of runs that are averaged."}
       - {name: n_partial_repeats, data_type: bigint, description: "How many of them are partial runs, which count on their own events only."}
@@ -48,3 +48,7 @@ models:
       - {name: mde, data_type: double, description: "{{ doc('sportsd_mde') }}"}
       - {name: has_few_games, data_type: boolean, description: "{{ doc('sportsd_has_few_games') }}"}
       - {name: has_zero_variance, data_type: boolean, description: "{{ doc('sportsd_has_zero_variance') }}"}
+      - {name: verdict, data_type: varchar, description: "`better` or `worse` than the players where `p_value` is at most 0.05, else `unclear`; `untested` with no p-value."}
+      - {name: step_label, data_type: varchar, description: "The step as text. It is a range, such as `498-503`, in the row that pools repeats which end within 5% of each other. That row has no `checkpoint_step`."}
+      - {name: contestants, data_type: "varchar[]", description: "The runs that are averaged."}
+      - {name: note, data_type: varchar, description: "The repeats, later steps and runs that the row omits, and its partial repeats. NULL if there are none."}

@@ -4,7 +4,7 @@
 
 -- One record can be reached through two directories.
 with stated_values as (
-    select distinct contestant, name, split, value, number, is_per_split
+    select distinct contestant, name, split, value, number, is_per_split, source
     from {{ ref('int_run_attributes') }}
     where not is_overridden
 ),
@@ -19,6 +19,7 @@ attribute_values as (
         contestant,
         name,
         min(value) as text_value,
+        bool_and(source = 'record') as is_record_field,
         if(is_per_split, sum(number), min(number)) as number_value
     from stated_values
     inner join {{ ref('int_runs') }} as runs using (contestant)
@@ -36,13 +37,23 @@ run_attributes as (
         map_from_entries(list((name, number_value) order by name) filter (
             where number_value is not null and name <> 'experiment'
         )) as numbers,
-        min(nfc_normalize(text_value)) filter (where name = 'experiment') as stated_experiment
+        min(nfc_normalize(text_value)) filter (where name = 'experiment') as stated_experiment,
+        bool_or(name = 'experiment' and is_record_field) as is_grouped_by_record
     from attribute_values
     group by contestant
 ),
 
 described_runs as (
-    select *, coalesce(stated_experiment, model) as experiment_name
+    select
+        *,
+        coalesce(stated_experiment, model) as experiment_name,
+        numbers['checkpoint_step'] as step,
+        -- A run with no step could precede or follow the others, so it is kept apart.
+        step is null and count(step) over (partition by experiment_name, condition) > 0 as lacks_step,
+        -- Records that name different models are not repeats. A runs.csv can group them, as it does training seeds.
+        is_grouped_by_record
+        and count(distinct attributes['model']) over (partition by experiment_name, condition, step) > 1
+            as has_other_models
     from {{ ref('int_runs') }} as runs
     left join run_attributes using (contestant)
 )
@@ -60,7 +71,9 @@ select
         when stated_experiment is null and count(*) over (partition by experiment_name, condition) > 1
             then 'model:' || experiment_name
         else experiment_name
-    end as experiment,
+    end
+    || if(lacks_step and stated_experiment is not null, {{ get_stepless_suffix() }}, '')
+    || coalesce(' (' || if(has_other_models, attributes['model'], null) || ')', '') as experiment,
     {% for name in integer_columns %}
         numbers['{{ name }}']::bigint as {{ name }},
     {% endfor %}

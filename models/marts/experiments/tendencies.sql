@@ -45,7 +45,6 @@ events as (
         events.game_id,
         events.player_position,
         events.player_regret,
-        events.accuracy_list,
         len(events.actions) as n_options,
         n_options - list_sum(events.accuracy_list) as n_wrong_options,
         {% for trait in player_traits %}
@@ -82,11 +81,10 @@ event_traits as (
         1 / events.n_options as player_agreement_reference,
         1::double as player_agreement_weight,
         -- Given that both made a mistake, was it the same one? Accuracy alone cannot move this share.
-        if(events.player_regret > 0, 1 - {{ average_option_scores('accuracy', 'answers.picks') }}, 0)
-            as shared_mistake_rate_weight,
+        if(events.player_regret > 0, 1 - answers.accuracy, 0) as shared_mistake_rate_weight,
         player_agreement_model as shared_mistake_rate_model,
         shared_mistake_rate_weight / nullif(events.n_wrong_options, 0) as shared_mistake_rate_reference
-    from {{ ref('int_answers') }} as answers
+    from {{ ref('int_scores') }} as answers
     inner join headlines on answers.run_id = headlines.run_id and answers.probe = headlines.probe
     inner join events on answers.event_id = events.event_id
     where answers.picks is not null
@@ -103,6 +101,7 @@ game_traits as (
             'n_events': '@_weight',
             'model_mean_sum': 'sign(@_weight) * @_model',
             'reference_mean_sum': 'sign(@_weight) * @_reference',
+            'chance_variance_sum': '@_reference * (1 - @_reference / nullif(@_weight, 0))',
         }.items() %}
             unnest([
                 {% for trait in traits %}
@@ -123,7 +122,7 @@ pooled_games as (
 -- `n_events` above is a sum of weights, which a tied answer makes fractional.
 means as (
     {% call estimate_clustered_means(
-        'pooled_games', run_keys ~ ', split, trait', {'diff': '1'}, ['model_mean', 'reference_mean']
+        'pooled_games', run_keys ~ ', split, trait', {'diff': '1'}, ['model_mean', 'reference_mean', 'chance_variance']
     ) %}
         sum(n_counted)::bigint as n_counted,
         sum(games.n_events) as total_weight,
@@ -137,7 +136,12 @@ standard_errors as (
         quantiles.has_few_games,
         {{ compute_standard_error(
             'sqrt(list_dot_product(diff_residuals, diff_residuals))', 'n_games', 'total_weight', '1'
-        ) }} as diff_se,
+        ) }} as sample_se,
+        if(
+            trait in {{ player_traits }},
+            sample_se,
+            {{ apply_chance_floor('sample_se', 'chance_variance', 'total_weight') }}
+        ) as diff_se,
         quantiles.t_975,
         quantiles.t_80
     from means

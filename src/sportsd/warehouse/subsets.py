@@ -1,7 +1,5 @@
 """Resolve `--where` and `--subset` to a set of events, with a description of how they were selected."""
 
-import csv
-import io
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -9,6 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol, Self
 
 from sportsd.core.errors import SportsdError
+from sportsd.reading.subsets import read_subset
 
 type Event = tuple[str, str]
 
@@ -72,25 +71,13 @@ def select_all_events(database: Database) -> Subset:
     return Subset(tuple(events), len(events))
 
 
-def read_subset_file(path: Path) -> list[tuple[str | None, str]]:
-    """The (split, uid) of each line, from a list of uids or a table with `uid`. Without a `split` column it is None."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise SportsdError(f"{path} is not UTF-8 text.") from error
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    if lines and "uid" in next(csv.reader(lines[:1])):
-        return [(row.get("split") or None, row["uid"]) for row in csv.DictReader(io.StringIO(text)) if row["uid"]]
-    return [(None, line) for line in lines]
-
-
 def _match_listed_events(path: Path, events: Sequence[Event]) -> list[Event]:
     """A uid without a split matches that uid in every split."""
     matches: dict[tuple[str | None, str], list[Event]] = defaultdict(list)
     for event in events:
         matches[event].append(event)
         matches[None, event[1]].append(event)
-    listed = list(dict.fromkeys(read_subset_file(path)))
+    listed = read_subset(path)
     if unknown := [(split, uid) for split, uid in listed if (split, uid) not in matches]:
         examples = ", ".join(
             f"{uid[:80]!r}{f' in {split}' if split else ''}" for split, uid in unknown[:MAX_LISTED_UIDS]

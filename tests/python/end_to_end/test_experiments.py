@@ -65,7 +65,8 @@ def estimate_crossed_mean(games, *sides):
     )
     variance = v_repeats.sum() + max(0, game_fit["_se"] ** 2 - v_interaction)
     welch_df = v_repeats.sum() ** 2 / sum(v**2 / (len(side) - 1) for v, side in zip(v_repeats, repeated, strict=True))
-    df = min(game_fit["df"], math.floor(welch_df * variance / v_repeats.sum() + 1e-9))
+    exponent = 0.5 if welch_df < 2 - 1e-9 else 1
+    df = min(game_fit["df"], math.floor(welch_df * (variance / v_repeats.sum()) ** exponent + 1e-9))
     distribution = stats.t(df, game_fit[""], math.sqrt(variance))
     low, high = distribution.interval(0.95)
     p_value = 2 * min(distribution.cdf(0), distribution.sf(0))
@@ -226,10 +227,14 @@ def test_tendencies_match_the_oracle(warehouse, release, contestant):
         fit = sm.WLS(np.subtract(model, reference), np.ones(len(games)), weights).fit(
             cov_type="cluster", cov_kwds={"groups": groups}, use_t=True
         )
-        expected = [fmean(model, weights), fmean(reference, weights), fit.params[0], *fit.conf_int()[0], len(games)]
+        se = fit.bse[0]
+        if row["reference"] == "chance":
+            se = max(se, math.sqrt(fmean([c * (1 - c) for c in reference], weights) / sum(weights)))
+        interval = stats.t.interval(0.95, groups.max(), fit.params[0], se)
+        expected = [fmean(model, weights), fmean(reference, weights), fit.params[0], *interval, len(games)]
         columns = ("model_mean", "reference_mean", "diff", "diff_low", "diff_high", "n_events")
         assert [row[column] for column in columns] == approx(expected, rel=1e-7), row["trait"]
-        p_values.append(fit.pvalues[0])
+        p_values.append(2 * stats.t.sf(abs(fit.params[0]) / se, groups.max()))
     assert [row["p_holm"] for row in rows] == approx(multipletests(p_values, method="holm")[1], rel=1e-6)
 
 

@@ -33,7 +33,8 @@ def test_each_experiment_is_listed_once_at_its_last_checkpoint(warehouse, run_co
     names = [(row["experiment"], row["condition"]) for row in rows]
     expected = warehouse.fetch("select distinct experiment, condition from runs where contestant <> 'men_only'")[1]
     assert sorted(names) == sorted(expected)
-    assert [row["regret"] for row in rows] == pytest.approx(sorted(row["regret"] for row in rows))
+    order = [(row["n_partial_repeats"] == row["n_repeats"], round(row["regret"], 12)) for row in rows]
+    assert order == sorted(order)
     assert {row["checkpoint_step"] for row in rows if row["experiment"] in ("toy_rl", "toy_sft")} == {800}
 
 
@@ -57,7 +58,7 @@ def test_the_first_metric_orders_the_rows_and_only_regret_has_ranks(warehouse, r
     header, _, *lines = run_command("leaderboard --model 'toy_*' --metric accuracy").out.splitlines()
     query = """
         select contestant from leaderboard where split = 'all' and starts_with(model, 'toy_')
-        order by round(accuracy, 12) desc, contestant
+        order by is_partial, round(accuracy, 12) desc, contestant
     """
     assert [(line.split()[0],) for line in lines] == warehouse.fetch(query)[1]
     assert "accuracy" in header and "regret" not in header and "rank" not in header

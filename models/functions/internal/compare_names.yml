@@ -1,0 +1,3 @@
+models:
+  - name: compare_names
+    description: The body of `compare`, under parameter names that no column has.
