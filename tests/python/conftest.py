@@ -9,14 +9,13 @@ from support import ROOT, SAMPLE, STANDIN
 
 import sportsd
 
-# Hundreds of processes import dbt, which takes four times as long without its bytecode.
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-# Parsing the project is a third of a first build, and its result is the same for every warehouse.
-os.environ["SPORTSD_PARSE_CACHE"] = str(ROOT / "target" / "parse_cache")
+
+def pytest_addoption(parser):
+    parser.addoption("--keep-warehouses", action="store_true", help="reuse the shared warehouses in target/warehouses")
 
 
 @pytest.fixture(scope="session")
-def build_once(tmp_path_factory):
+def build_once(tmp_path_factory, pytestconfig):
     """build_once(name, make_release, **settings) builds once for all workers and returns the warehouse's path.
 
     `make_release` takes a directory that it may fill, and returns the release.
@@ -24,13 +23,17 @@ def build_once(tmp_path_factory):
     shared = tmp_path_factory.getbasetemp()
     if "PYTEST_XDIST_WORKER" in os.environ:
         shared = shared.parent
+    keeps_warehouses = pytestconfig.getoption("keep_warehouses")
+    parent_directory = (ROOT / "target" if keeps_warehouses else shared) / "warehouses"
 
     def build(name, make_release, **settings):
-        db = shared / "warehouses" / name / "sportsd.duckdb"
+        db = parent_directory / name / "sportsd.duckdb"
         with FileLock(shared / f"{name}.lock"):
             if not db.exists():
                 shutil.rmtree(db.parent, ignore_errors=True)
                 sportsd.build(make_release(db.parent / "release"), db=db, settings=settings).close()
+            elif keeps_warehouses:
+                sportsd.build(db=db).close()
         return db
 
     return build

@@ -4,13 +4,14 @@ import json
 import shutil
 
 from PIL import Image
-from support import SAMPLE, event, read_csv, write_csv, write_key, write_responses
+from support import SAMPLE, create_event, read_csv, write_csv, write_key, write_responses
 
 from sportsd.sample.release import write_sample
 
 MARKUP_MODEL = "<img src=x onerror=alert(1)> $a^$ {{ 7*7 }} \"q\" 'r' &amp; #?"
 MARKUP_UID = "g1__</script><script>alert(1)</script><!--"
-AWKWARD_UID = "g1__O'Hara & Acuña #1 50%?"
+SPECIAL_CHARACTER_UID = "g1__O'Hara & Acuña #1 50%?"
+AWKWARD_UID = SPECIAL_CHARACTER_UID
 FORMULA_MODEL = '=HYPERLINK("x",1) 100% #a_b & {c} ~^'
 LONG_MODEL = "Qwen__Qwen2.5-VL-72B-Instruct-AWQ_temperature0.7_top_p0.95"
 MANY_RUN_DIRECTORY_NAME = "my release #2 é"
@@ -20,12 +21,12 @@ def build_single_game_database(build_once):
     """One split, one game, plain picks only, and markup in the names. So nothing has an interval."""
 
     def write_release(directory):
-        uids = [MARKUP_UID, AWKWARD_UID, "g1__plain"]
-        write_key(directory, men=[event(uid, human=human) for uid, human in zip(uids, "BAB", strict=True)])
+        uids = [MARKUP_UID, SPECIAL_CHARACTER_UID, "g1__plain"]
+        write_key(directory, men=[create_event(uid, human=human) for uid, human in zip(uids, "BAB", strict=True)])
         write_responses(directory, MARKUP_MODEL, dict(zip(uids, ["SHOOT", "B", "<b>Z</b>"], strict=True)))
         write_responses(directory, "constructor", dict.fromkeys(uids, "A"))
         write_responses(directory, "players", dict.fromkeys(uids, "B"))
-        media = directory / "data" / "men" / AWKWARD_UID
+        media = directory / "data" / "men" / SPECIAL_CHARACTER_UID
         media.mkdir(parents=True)
         Image.new("RGB", (12, 8)).save(media / "anon_map.png")
         (media / "clip.mp4").write_bytes(b"not yet a video")

@@ -3,15 +3,12 @@
 import csv
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 from pytest import approx
-
-from sportsd.pipeline.inputs import hash_project
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "sample"
@@ -23,11 +20,11 @@ BIN = Path(sys.executable).parent
 OPTIONS = {"A": 0.10, "B": 0.04, "SHOOT": 0.01}
 
 
-def event(uid, options=OPTIONS, *, game="g1", human="A"):
+def create_event(uid, options=OPTIONS, *, game="g1", human="A"):
     return {"uid": uid, "options": options, "game": game, "human": human}
 
 
-def key_rows(events):
+def create_key_rows(events):
     """The rows of both key files. Every invariant holds if each uid is <game>__<stem>."""
     options, truth = [], []
     for item in events:
@@ -82,7 +79,7 @@ def write_csv(path, rows):
 
 def write_key(release, **splits):
     for split, events in splits.items():
-        options, truth = key_rows(events)
+        options, truth = create_key_rows(events)
         write_csv(release / "answer_key" / f"{split}_options.csv", options)
         write_csv(release / "answer_key" / f"{split}_ground_truth.csv", truth)
     return release
@@ -97,22 +94,18 @@ def write_responses(release, name, entries, split="men"):
     return path
 
 
-def environment(**extra):
+def get_environment(**extra):
     """The test's environment, without the developer's own settings."""
-    inherited = {
-        name: value
-        for name, value in os.environ.items()
-        if name == "SPORTSD_PARSE_CACHE" or not name.startswith(("SPORTSD_", "DBT_"))
-    }
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("SPORTSD_", "DBT_"))}
     path = os.pathsep.join([str(BIN), inherited.get("PATH", "")])
     return inherited | {"PATH": path} | {name: str(value) for name, value in extra.items() if value is not None}
 
 
-def sportsd_command(*arguments, cwd=None, **variables):
+def run_sportsd(*arguments, cwd=None, **variables):
     return subprocess.run(
         [BIN / "sportsd", *map(str, arguments)],
         cwd=cwd,
-        env=environment(**variables),
+        env=get_environment(**variables),
         capture_output=True,
         text=True,
     )
@@ -146,13 +139,9 @@ def wait_until(predicate, timeout=120, interval=0.05):
 def start_dbt(*arguments, db, release=None, settings=None, project=ROOT, **options):
     """Plain dbt on the checkout, with its own files beside the warehouse."""
     command = [BIN / "dbt", *arguments, "--project-dir", project, "--profiles-dir", project, "--no-use-colors"]
-    parse_result = Path(os.environ.get("SPORTSD_PARSE_CACHE", ""), hash_project(project))
-    if parse_result.exists() and not (db.parent / "target").exists():
-        (db.parent / "target").mkdir(parents=True)
-        shutil.copy(parse_result, db.parent / "target" / "partial_parse.msgpack")
     if settings:
         command += ["--vars", json.dumps({f"sportsd_{name}": value for name, value in settings.items()})]
-    variables = environment(
+    variables = get_environment(
         SPORTSD_DB=db,
         SPORTSD_RELEASE=release,
         DBT_TARGET_PATH=db.parent / "target",
@@ -169,7 +158,11 @@ def start_dbt(*arguments, db, release=None, settings=None, project=ROOT, **optio
     )
 
 
-def dbt(*arguments, **options):
+def run_dbt(*arguments, **options):
     process = start_dbt(*arguments, **options)
     output, _ = process.communicate()
     return subprocess.CompletedProcess(process.args, process.returncode, output)
+
+
+event, key_rows, environment = create_event, create_key_rows, get_environment
+sportsd_command, dbt = run_sportsd, run_dbt

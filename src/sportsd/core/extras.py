@@ -10,7 +10,7 @@ _MODULES = {
     "lab": ("jupyterlab", *_PLOTTING),
     "check": ("great_expectations",),
     "generate": ("sklearn", "PIL"),
-    "run": ("inspect_ai", "openai"),
+    "run": ("inspect_ai", "openai", "PIL"),
 }
 
 

@@ -9,7 +9,6 @@ import socket
 import subprocess
 import sys
 from http.client import HTTPConnection
-from pathlib import Path
 
 import pytest
 import yaml
@@ -19,9 +18,7 @@ from support import BIN, ROOT, SAMPLE, environment, wait_until
 class Guard:
     def __init__(self, directory):
         self.directory, self.log = directory, directory / "network.log"
-        variables = environment(
-            PYTHONPATH=Path(__file__).parents[1] / "network_guard", NETWORK_LOG=self.log, HOME=directory
-        )
+        variables = environment(NETWORK_LOG=self.log, HOME=directory, TEST_DBT_SOCKET="")
         # The product must turn telemetry off itself, not inherit that from this machine.
         switches = ("DO_NOT_TRACK", "GX_", "JUPYTER", "XDG_")
         self.variables = {name: value for name, value in variables.items() if not name.startswith(switches)}

@@ -1,4 +1,4 @@
-"""Loaded by every Python process with this directory on PYTHONPATH. It records and blocks network use."""
+"""Records and blocks the network use of the process that imports it. $NETWORK_LOG names the log file."""
 
 import json
 import os
