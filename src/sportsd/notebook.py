@@ -20,6 +20,7 @@ def start(db: StrPath | None = None) -> Warehouse:
     import altair as alt
     import pandas as pd  # type: ignore[import-untyped]
     from IPython.core.getipython import get_ipython
+    from IPython.core.magic import no_var_expand
     from IPython.core.pylabtools import select_figure_formats
 
     shell: Any = get_ipython()
@@ -27,15 +28,17 @@ def start(db: StrPath | None = None) -> Warehouse:
         raise SportsdError("start() is for notebooks. In a script, use sportsd.connect().")
     warehouse = connect(db or _find_warehouse())
 
-    def run_sql_cell(line: str, cell: str) -> Any:
+    def run_sql_cell(line: str, cell: str = "") -> Any:
         """Run the cell as SQL. `$name` is the notebook's variable, and `%%sql name` stores the result."""
-        columns, rows = warehouse.fetch(cell, _get_query_parameters(cell, shell.user_ns))
+        variable_name, sql = parse_sql_cell(line, cell)
+        columns, rows = warehouse.fetch(sql, _get_query_parameters(sql, shell.user_ns))
         result = pd.DataFrame(rows, columns=columns).convert_dtypes()
-        if line.strip():
-            shell.user_ns[line.strip()] = result
+        if variable_name:
+            shell.user_ns[variable_name] = result
         return result
 
-    shell.register_magic_function(run_sql_cell, "cell", "sql")
+    # IPython would otherwise paste the text of `$name` and `{name}` into SQL on the magic's own line.
+    shell.register_magic_function(no_var_expand(run_sql_cell), "line_cell", "sql")
     # A kernel can run without its environment on PATH, where `!sportsd` would not be found.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     # Altair's own renderer would fetch its scripts from the web.
@@ -51,6 +54,17 @@ def start(db: StrPath | None = None) -> Warehouse:
     if release.notice:
         print(release.notice)
     return warehouse
+
+
+def parse_sql_cell(line: str, cell: str) -> tuple[str | None, str]:
+    """Return the variable name, if any, and the query. `line` is a name only if it cannot start the query."""
+    sql = f"{line}\n{cell}"
+    if line.strip().isidentifier():
+        try:
+            duckdb.extract_statements(sql)
+        except duckdb.ParserException:
+            return line.strip(), cell
+    return None, sql
 
 
 def _find_warehouse() -> Path:

@@ -52,6 +52,18 @@ if os.name == "posix":
     os.register_at_fork(after_in_child=_leak_inherited_connections)
 
 
+def _convert_numpy_values(value: Any) -> Any:
+    """Replace NumPy and pandas scalars and arrays, at any depth, with the Python values that DuckDB can bind."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _convert_numpy_values(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        items = [_convert_numpy_values(item) for item in value]
+        return items if isinstance(value, list) else tuple(items)
+    return value
+
+
 class WarehouseReader:
     """A read-only connection. It never blocks a build, and each query sees the newest one."""
 
@@ -81,13 +93,13 @@ class WarehouseReader:
         import pyarrow as pa
 
         with self._use_session() as session:
-            relation = session.connection.sql(sql, params=parameters)
+            relation = session.connection.sql(sql, params=_convert_numpy_values(parameters))
             return pa.table({}) if relation is None else relation.to_arrow_table()
 
     def fetch(self, sql: str, parameters: Parameters = None) -> tuple[list[str], list[tuple[Any, ...]]]:
         """Run SQL into column names and tuples, without loading Arrow."""
         with self._use_session() as session:
-            result = session.connection.execute(sql, parameters)
+            result = session.connection.execute(sql, _convert_numpy_values(parameters))
             return [column[0] for column in result.description], result.fetchall()
 
     def rows(self, sql: str, parameters: Parameters = None) -> list[dict[str, Any]]:

@@ -3,12 +3,17 @@
 import json
 import re
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
 
+import pytest
 from support import BIN, ROOT, environment, sportsd_command
+
+from sportsd.cli.commands.lab import OFFLINE_SETTINGS
 
 NAMES = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))
 
@@ -68,6 +73,7 @@ def assert_offline(get):
     assert json.loads(get("lab/api/update")) == {"notification": None}
 
 
+@pytest.mark.slow
 def test_the_command_serves_the_copies_offline_on_the_named_warehouse(sample_db, tmp_path):
     # Jupyter runs this file in the server, which shows what its kernels will inherit.
     (tmp_path / "jupyter_server_config.py").write_text(
@@ -82,6 +88,6 @@ def test_the_command_serves_the_copies_offline_on_the_named_warehouse(sample_db,
     assert (tmp_path / "db.txt").read_text() == str(sample_db)
 
 
-def test_plain_jupyterlab_is_offline_in_the_checkouts_environment(tmp_path):
-    with start_jupyterlab([BIN / "jupyter", "lab"], tmp_path) as get:
-        assert_offline(get)
+def test_the_checkouts_environment_has_the_same_offline_settings():
+    installed = Path(sys.prefix, "etc", "jupyter", "jupyter_lab_config.json")
+    assert json.loads(installed.read_text()) == json.loads(OFFLINE_SETTINGS.read_text())

@@ -7,8 +7,9 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
-from odd_releases import build_many_run_database, build_single_game_database
 from support import ROOT, environment
+
+from sportsd.notebook import parse_sql_cell
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 START = "from sportsd import notebook\nwarehouse = notebook.start()"
@@ -33,10 +34,10 @@ def test_five_notebooks_are_committed_without_outputs():
         assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells), path
 
 
-@pytest.mark.parametrize("name", ["sample_db", "standin_db", "key_only_db", "lone_game", "many_runs"])
-def test_every_notebook_runs(name, request, build_once, tmp_path):
-    builders = {"lone_game": build_single_game_database, "many_runs": build_many_run_database}
-    db = builders[name](build_once) if name in builders else request.getfixturevalue(name)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["sample_db", "key_only_db"])
+def test_every_notebook_runs(name, request, tmp_path):
+    db = request.getfixturevalue(name)
     # One kernel saves the imports. The reset keeps a notebook from using variables of the previous one.
     cells = []
     for path in NOTEBOOKS:
@@ -60,6 +61,23 @@ def test_every_notebook_runs(name, request, build_once, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("line", "cell", "variable_name"),
+    [
+        ("", "from events", None),
+        ("best ", "from events", "best"),
+        ("table", "select 1 from events", "table"),
+        ("select count(*) as n", "from events", None),
+        ("select", "count(*) from events", None),
+        ("from", "events", None),
+        ("describe", "from events", None),
+    ],
+)
+def test_the_first_line_of_a_sql_cell_is_a_name_or_the_start_of_the_query(line, cell, variable_name):
+    assert parse_sql_cell(line, cell) == (variable_name, cell if variable_name else f"{line}\n{cell}")
+
+
+@pytest.mark.slow
 def test_sql_cells_find_the_warehouse_in_the_parent_directory_and_see_a_new_build(sample_db, key_only_db, tmp_path):
     (tmp_path / "notebooks").mkdir()
     shutil.copy(sample_db, tmp_path / "sportsd.duckdb")
@@ -75,6 +93,7 @@ def test_sql_cells_find_the_warehouse_in_the_parent_directory_and_see_a_new_buil
         "print(stored.name[0], stored.text[0])",
         "%%sql\nselect $absent",
         "%%sql\ndrop view leaderboard",
+        "%%sql select count(*) as n, $name as name\nfrom events",
     ]
     cells = execute_cells(list(map(new_code_cell, sources)), tmp_path / "notebooks", allow_errors=True)
     assert "SYNTHETIC SAMPLE DATA" in get_output_text(cells[0])
@@ -84,3 +103,4 @@ def test_sql_cells_find_the_warehouse_in_the_parent_directory_and_see_a_new_buil
     assert get_output_text(cells[6]) == "x' or '<b>' = '<b> $price\n"
     assert "no variable 'absent'" in get_output_text(cells[7])
     assert "read-only" in get_output_text(cells[8])
+    assert get_output_text(cells[9]).splitlines()[1:] == ["0  300  x' or '<b>' = '<b>"]

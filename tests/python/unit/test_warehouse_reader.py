@@ -8,6 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
+import numpy as np
 import pytest
 from format_1_study import extract_study
 
@@ -84,6 +85,13 @@ def test_each_thread_gets_its_own_rows_and_settings(warehouse):
         assert list(pool.map(run_queries, range(600))) == [
             [{"index": index, "disabled": "" if index % 3 else "join_order"}] for index in range(600)
         ]
+
+
+def test_numpy_values_bind_as_python_values(warehouse):
+    values = [np.int64(3), np.float32(0.5), np.True_, np.arange(2), [np.int32(1)]]
+    expected = [{"value": value} for value in (3, 0.5, True, [0, 1], [1])]
+    assert [warehouse.rows("select $step as value", {"step": value})[0] for value in values] == expected
+    assert [warehouse.query("select ? as value", (value,)).to_pylist()[0] for value in values] == expected
 
 
 def test_a_pickled_warehouse_reconnects(warehouse):
