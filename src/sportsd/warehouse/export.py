@@ -13,17 +13,7 @@ from sportsd.warehouse.reader import WarehouseReader
 
 # These views aggregate every answer of each contestant, and a filter on `contestant` reaches their scans.
 _BATCHED_MARTS = frozenset(
-    {
-        "imitation",
-        "letter_bias",
-        "probability_quality",
-        "probe_agreement",
-        "probe_quality",
-        "regret_by_context",
-        "regret_distribution",
-        "regret_parts",
-        "tendencies",
-    }
+    {"imitation", "letter_bias", "regret_by_context", "regret_distribution", "regret_parts", "tendencies"}
 )
 # Contestants times events. A batch of the heaviest mart then takes about 400 MB.
 _BATCH_SIZE = 300_000
