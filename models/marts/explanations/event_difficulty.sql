@@ -3,12 +3,15 @@ with answers as (
     select
         scores.event_id,
         count(*) as n_models,
+        -- The repeats and checkpoints of one experiment are not several models.
+        min(runs.experiment) <> max(runs.experiment) as has_several_models,
         favg(scores.regret) as model_regret,
         min(scores.regret) as best_model_regret,
         favg(scores.accuracy) as model_accuracy,
         count(*) filter (where scores.regret < scores.player_regret - {{ equal_within() }}) as n_beat_player,
         count(*) filter (where scores.regret > scores.player_regret + {{ equal_within() }}) as n_lost_to_player
     from {{ ref('int_headline_scores') }} as scores
+    inner join {{ ref('runs') }} as runs on scores.contestant = runs.contestant
     where scores.kind = 'model' and scores.condition = 'full'
         and scores.is_split_headline and scores.status = 'answered'
     group by all
@@ -30,7 +33,7 @@ select
     answers.model_accuracy,
     coalesce(answers.n_beat_player, 0) as n_beat_player,
     coalesce(answers.n_lost_to_player, 0) as n_lost_to_player,
-    answers.model_accuracy = 0 as is_failed_by_all,
-    answers.n_beat_player = answers.n_models as is_won_by_all
+    case when answers.has_several_models then answers.model_accuracy = 0 end as is_failed_by_all,
+    case when answers.has_several_models then answers.n_beat_player = answers.n_models end as is_won_by_all
 from {{ ref('int_events') }} as events
 left join answers on events.event_id = answers.event_id

@@ -20,5 +20,5 @@ models:
       - {name: model_accuracy, data_type: double, description: "Their mean accuracy."}
       - {name: n_beat_player, data_type: bigint, description: "How many have less regret than the player."}
       - {name: n_lost_to_player, data_type: bigint, description: "How many have more regret than the player."}
-      - {name: is_failed_by_all, data_type: boolean, description: "Whether none of them picked an optimal action. NULL with no models."}
-      - {name: is_won_by_all, data_type: boolean, description: "Whether every one of them beat the player. NULL with no models."}
+      - {name: is_failed_by_all, data_type: boolean, description: "Whether none of them picked an optimal action. NULL unless several experiments answered."}
+      - {name: is_won_by_all, data_type: boolean, description: "Whether every one of them beat the player. NULL unless several experiments answered."}

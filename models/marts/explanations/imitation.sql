@@ -14,6 +14,7 @@ answers as (
         events.player_position,
         {{ compute_pick_share('events.player_position', 'scores.picks', 'events.n_options') }} as copy_rate,
         1 / events.n_options as chance_copy_rate,
+        chance_copy_rate * (1 - chance_copy_rate) as excess_chance_variance,
         copy_rate - chance_copy_rate as excess,
         1 - scores.accuracy as mistakes,
         mistakes / nullif(events.n_wrong_options, 0) as mistakes_shared_by_chance
@@ -27,7 +28,7 @@ tests as (
     from ({{ estimate_event_means(
         'answers',
         {'copy_rate': '1', 'excess': '1'},
-        ['chance_copy_rate', 'mistakes', 'mistakes_shared_by_chance'],
+        ['chance_copy_rate', 'excess_chance_variance', 'mistakes', 'mistakes_shared_by_chance'],
         defined="status = 'answered' and player_position is not null and player_regret > 0",
     ) }})
     where is_headline

@@ -24,7 +24,7 @@ models:
       - {name: excess_se, data_type: double, description: "{{ doc('sportsd_excess_se') }}"}
       - {name: excess_low, data_type: double, description: "{{ doc('sportsd_excess_low') }}"}
       - {name: excess_high, data_type: double, description: "{{ doc('sportsd_excess_high') }}"}
-      - {name: p_value, data_type: double, description: "The two-sided p-value of `excess`, clustered by game and not adjusted."}
+      - {name: p_value, data_type: double, description: "The two-sided p-value of `excess`, not adjusted."}
       - {name: shared_mistake_rate, data_type: double, description: "The share of the contestant's own mistakes here that is the player's choice. NULL with none."}
       - {name: chance_shared_mistake_rate, data_type: double, description: "`shared_mistake_rate` if each mistake fell on any wrong option alike."}
       - {name: has_few_games, data_type: boolean, description: "{{ doc('sportsd_has_few_games') }}"}

@@ -31,7 +31,9 @@ offers as (
         if(letter_index = 0, 'position', 'letter') as aspect,
         labels[letter_index] as letter,
         if(letter_index = 0, 0.5, 1 / n_options) as chance,
-        chance * (1 - chance) as chance_variance,
+        -- For position, the variance of n_passes equally spaced points from 0 to 1.
+        if(letter_index = 0, (n_passes + 1) / (12 * (n_passes - 1)), chance * (1 - chance))
+            as excess_chance_variance,
         {% for name in ['player', 'optimal'] %}
             if(
                 letter_index = 0,
@@ -64,7 +66,7 @@ tests as (
     from ({{ estimate_event_means(
         'answers',
         {'excess': '1'},
-        ['observed', 'chance', 'chance_variance', 'player', 'has_player', 'optimal', 'has_optimal'],
+        ['observed', 'chance', 'excess_chance_variance', 'player', 'has_player', 'optimal', 'has_optimal'],
         by=['aspect', 'letter'],
         defined="status = 'answered' and observed is not null",
     ) }})
@@ -89,7 +91,7 @@ select
     optimal / nullif(has_optimal, 0) as optimal,
     case when aspect = 'letter' then observed * n_events end as observed_count,
     case when aspect = 'letter' then chance * n_events end as expected_count,
-    case when aspect = 'letter' then chance_variance * n_events end as count_variance,
+    case when aspect = 'letter' then excess_chance_variance * n_events end as count_variance,
     {{ list_estimate_columns(['excess']) }},
     p_value,
     p_holm,

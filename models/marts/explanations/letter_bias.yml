@@ -29,7 +29,7 @@ models:
       - {name: excess_se, data_type: double, description: "{{ doc('sportsd_excess_se') }}"}
       - {name: excess_low, data_type: double, description: "{{ doc('sportsd_excess_low') }}"}
       - {name: excess_high, data_type: double, description: "{{ doc('sportsd_excess_high') }}"}
-      - {name: p_value, data_type: double, description: "The two-sided p-value of `excess`, clustered by game and not adjusted."}
+      - {name: p_value, data_type: double, description: "The two-sided p-value of `excess`, not adjusted."}
       - {name: p_holm, data_type: double, description: "{{ doc('sportsd_p_holm') }}"}
       - {name: family_size, data_type: bigint, description: "The number of tests with a p-value in the family."}
       - {name: is_separated, data_type: boolean, description: "{{ doc('sportsd_is_separated') }}"}

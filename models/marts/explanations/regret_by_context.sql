@@ -1,8 +1,18 @@
 -- Grain: one row per contestant, split or `all`, dimension and bucket, on its headline probe.
 {% set zone_length, zone_width = 105 / 6, 68 / 3 %}
-{% set margin_cuts = [0.005, 0.02, 0.05] %}
 
-with contexts as (
+-- The quartiles of the positive margins, to two significant digits, so that the buckets fit the release's scale.
+with margin_quartiles as (
+    select
+        list_sort(list_distinct(list_transform(
+            coalesce(quantile_disc(round(margin, 12), [0.25, 0.5, 0.75]), []),
+            lambda quartile: format('{:.2g}', quartile)::double
+        ))) as margin_cuts
+    from {{ ref('events') }}
+    where round(margin, 12) > 0
+),
+
+contexts as (
     select
         numbered.event_id,
         events.n_options,
@@ -12,10 +22,12 @@ with contexts as (
             + least(floor(events.pitch_y / {{ zone_width }}), 2)
         end as zone,
         case when events.minute >= 0 then least(events.minute // 15, 6) end as phase,
-        list_sum(list_transform({{ margin_cuts }}, lambda cut: round(events.margin, 12) >= cut))::integer
-            as margin_band
+        case when events.margin is not null
+            then len(list_filter(margin_quartiles.margin_cuts, lambda cut: round(events.margin, 12) >= cut))
+        end as margin_band
     from {{ ref('events') }} as events
     inner join {{ ref('int_events') }} as numbered on events.split = numbered.split and events.uid = numbered.uid
+    cross join margin_quartiles
 ),
 
 buckets as (
@@ -61,12 +73,11 @@ select
         when bucket_order is null then 'unknown'
         when dimension = 'zone' then format('x {:g}-{:g}, y {:.0f}-{:.0f}', x_min, x_max, y_min, y_max)
         when dimension = 'phase' then ['0-14', '15-29', '30-44', '45-59', '60-74', '75-89', '90+'][bucket_order]
-        when dimension = 'margin' then [
-            'under {{ margin_cuts[0] }}',
-            {% for cut in margin_cuts %}
-                '{{ cut }}{{ '+' if loop.last else '-' ~ loop.nextitem }}',
-            {% endfor %}
-        ][bucket_order]
+        when dimension = 'margin' then coalesce(
+            format('{:g}-{:g}', margin_cuts[bucket_order - 1], margin_cuts[bucket_order]),
+            format('under {:g}', margin_cuts[bucket_order]),
+            format('{:g}+', coalesce(margin_cuts[-1], 0))
+        )
         else bucket_order::varchar
     end as bucket,
     bucket_order,
@@ -85,3 +96,4 @@ select
     {{ list_estimate_columns(['regret_diff']) }},
     has_few_games
 from bounded
+cross join margin_quartiles

@@ -12,6 +12,6 @@ models:
       - {name: contestant, data_type: varchar, description: "{{ doc('sportsd_contestant') }}"}
       - {name: probe, data_type: varchar, description: "{{ doc('sportsd_probe') }}"}
       - {name: split, data_type: varchar, description: "{{ doc('sportsd_split') }}"}
-      - {name: regret, data_type: double, description: "A regret that the contestant has in some event."}
-      - {name: n_events, data_type: bigint, description: "The number of events with this regret."}
+      - {name: regret, data_type: double, description: "The regret of an action that the contestant picks."}
+      - {name: n_events, data_type: double, description: "The number of events with this regret. The actions of a tied or missing answer each count in part."}
       - {name: share_above, data_type: double, description: "The share of the contestant's events with a higher regret."}

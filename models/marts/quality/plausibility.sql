@@ -46,10 +46,19 @@ common_letters as (
     qualify n_events * 2 >= max(n_events) over (partition by contestant, split)
 ),
 
+coverages as ({{ measure_selection_coverage('headline_metrics', 'splits') }}),
+
 probabilities as (
-    select contestant, split, unnest(by_option) as signed_rating
-    from {{ ref('int_option_ratings') }}
-    where probe = 'q1_prob' and shape <> 'order'
+    select
+        contestant,
+        split,
+        count(*) as n_ratings,
+        max(rating) > 1 as is_percent,
+        count_if(rating not between 0 and 1) as n_outside_fraction,
+        count_if(rating not between 0 and 100) as n_outside_percent
+    from {{ ref('ratings') }}
+    where probe = 'q1_prob' and rating is not null
+    group by contestant, split, uid
 ),
 
 measurements (check_name, subject, value) as (
@@ -73,7 +82,7 @@ measurements (check_name, subject, value) as (
     union all
     select 'options_drift', subject, options_drift from split_pairs
     union all
-    select 'coverage', {{ run }}, coverage from headline_metrics where kind = 'model'
+    select 'coverage', {{ run }}, coverage from coverages
     union all
     select 'same_letter', {{ run }}, max(observed)
     from common_letters where n_events >= {{ min_events }}
@@ -83,13 +92,12 @@ measurements (check_name, subject, value) as (
     from answers where n_options > 1
     group by contestant, split having count(*) >= {{ min_events }}
     union all
-    select 'probabilities_out_of_range', {{ run }}, avg((signed_rating not between 0 and 1)::integer)
+    select
+        'probabilities_out_of_range',
+        {{ run }},
+        if(avg(is_percent::integer) > 0.5, sum(n_outside_percent), sum(n_outside_fraction)) / sum(n_ratings)
     from probabilities
     group by contestant, split
-    {% if get_settings().rank_order -%}
-        -- Under sportsd_rank_order, whole numbers are ranks.
-        having bool_or(signed_rating <> floor(signed_rating))
-    {%- endif %}
     union all
     select 'too_accurate', {{ run }}, accuracy_answered
     from headline_metrics where kind = 'model' and n_events >= {{ min_events }}

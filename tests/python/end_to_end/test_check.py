@@ -1,95 +1,51 @@
 """sportsd check: plausible releases pass, and every expectation has an input that it rejects."""
 
+import io
 import json
 import shutil
-from random import Random
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from subprocess import CompletedProcess
 
 import pytest
+from edge_case_release import MARKUP_NAME, build_edge_case_database
 from playwright.sync_api import sync_playwright
-from support import ROOT, event, key_rows, read_csv, sportsd_command, write_csv, write_responses
+from support import ROOT, read_csv
 
+import sportsd
 from sportsd.cli.main import main
 from sportsd.core.errors import BuildError
 from sportsd.plausibility.checks import Check, read_checks
 from sportsd.plausibility.suite import run_checks
 
 CHECK_NAMES = [row["check_name"] for row in read_csv(ROOT / "seeds" / "plausibility_checks.csv")]
-MARKUP_NAME = "<img src=x onerror=alert(1)>$icon {{7}} &amp;"
+KEY_SPLITS = {"good", "other", "percent", "crowded", "one_game", "perfect", "flat", "seconds"}
 
 
-def make_events(split, *, n_options=5, scale=1, n_games=12, is_player_right=None):
-    rng = Random(split)
-    events = []
-    for number in range(60):
-        actions = [*"ABCDEFGHIJKLMN"[: n_options - 1], "SHOOT"]
-        options = {action: round(rng.uniform(0, 0.15) * scale, 5) for action in actions}
-        human = max(options, key=options.get) if is_player_right or number < 9 else rng.choice(actions)
-        game = f"g{number % n_games}"
-        events.append(event(f"{game}__{split}{number}", options, game=game, human=human))
-    return events
-
-
-def write_split(directory, split, events, **truth_columns):
-    options, truth = key_rows(events)
-    write_csv(directory / "answer_key" / f"{split}_options.csv", options)
-    write_csv(directory / "answer_key" / f"{split}_ground_truth.csv", [row | truth_columns for row in truth])
-
-
-def write_implausible_release(directory):
-    """Each split and each run is named after the one thing that is wrong with it."""
-    keys = {
-        "good": make_events("good"),
-        "other": make_events("other"),
-        "percent": make_events("percent", scale=100),
-        "crowded": make_events("crowded", n_options=13),
-        "one_game": make_events("one_game", n_games=1),
-        "perfect": make_events("perfect", is_player_right=True),
-        "flat": make_events("flat"),
-    }
-    for item in keys["flat"][:20]:
-        item["options"] = dict.fromkeys(item["options"], 0.1)
-    for split, events in keys.items():
-        write_split(directory, split, events)
-    write_split(directory, "seconds", make_events("seconds"), minute=3000)
-
-    def add_run(name, rate, *, split="good", n_events=60, seed=None, probe="q3_ev"):
-        rng = Random(seed or name)
-        entries = {
-            item["uid"]: {probe: {action: rate(action, ev, rng.random()) for action, ev in item["options"].items()}}
-            for item in keys[split][:n_events]
-        }
-        write_responses(directory, name, entries, split)
-
-    def rate_sensibly(action, ev, noise):
-        return ev + noise / 5
-
-    add_run("sensible", rate_sensibly, probe="q1_prob")
-    add_run("stopped", rate_sensibly, n_events=40)
-    add_run(MARKUP_NAME, lambda action, ev, noise: (action == "A") + noise / 2)
-    add_run("constant", lambda action, ev, noise: 0.5)
-    add_run("percent", lambda action, ev, noise: 100 * noise, probe="q1_prob")
-    add_run("leak", lambda action, ev, noise: ev)
-    add_run("backwards", lambda action, ev, noise: -ev)
-    add_run("original", rate_sensibly, seed=1)
-    add_run("copy", rate_sensibly, seed=1)
-    add_run("inconsistent", lambda action, ev, noise: ev + noise / 12)
-    add_run("inconsistent", lambda action, ev, noise: noise - ev, split="other")
-    return directory
+def is_in_key_splits(subject):
+    """The other splits of the release hold the worked cases."""
+    return set(subject.rpartition("(")[2].rstrip(")").split(" and ")) <= KEY_SPLITS
 
 
 @pytest.fixture(scope="module")
-def implausible(tmp_path_factory):
-    """The real command on that release, in a directory whose own warehouse must not be touched."""
-    directory = tmp_path_factory.mktemp("check")
-    release = write_implausible_release(directory / "release")
-    (release / "responses").rename(directory / "runs")
+def implausible(build_once, tmp_path_factory):
+    """The command on a release, beside a warehouse that must not be touched. test_docs.py runs it with a real build."""
+    built_db, directory = build_edge_case_database(build_once), tmp_path_factory.mktemp("check")
     (directory / "sportsd.duckdb").write_text("the user's own")
     (directory / "tmp").mkdir()
-    result = sportsd_command(
-        *("check", "release", "--responses", "runs", "--format", "json"), cwd=directory, TMPDIR=directory / "tmp"
-    )
+
+    def copy_warehouse(release, *, db, responses, **_):
+        assert (release, list(map(str, responses))) == ("release", ["runs"])
+        return sportsd.connect(shutil.copy(built_db, db))
+
+    stdout, stderr = io.StringIO(), io.StringIO()
+    with pytest.MonkeyPatch.context() as patch, chdir(directory), redirect_stdout(stdout), redirect_stderr(stderr):
+        patch.setattr("sportsd.cli.commands.check.build", copy_warehouse)
+        patch.setattr("tempfile.tempdir", str(directory / "tmp"))
+        status = main(["check", "release", "--responses", "runs", "--format", "json"])
+    result = CompletedProcess([], status, stdout.getvalue(), stderr.getvalue())
     assert result.stdout, result.stderr
-    return directory, result, {row["check"]: set(row["failures"]) for row in json.loads(result.stdout)}
+    failures = {row["check"]: set(filter(is_in_key_splits, row["failures"])) for row in json.loads(result.stdout)}
+    return directory, result, failures
 
 
 REJECTED = {
@@ -100,10 +56,10 @@ REJECTED = {
     "largest_game": {"one_game"},
     "largest_stratum": {"perfect"},
     "player_accuracy": {"perfect"},
-    "coverage": {"stopped (good)"},
+    "coverage": {"stopped (good)", "interrupted (good)", "limited_and_interrupted (good)"},
     "same_letter": {f"{MARKUP_NAME} (good)"},
     "undecided": {"constant (good)"},
-    "probabilities_out_of_range": {"percent (good)"},
+    "probabilities_out_of_range": {"logits (good)"},
     "too_accurate": {"leak (good)"},
     "reversed": {"backwards (good)"},
     "copies": {"copy (good)", "original (good)"},
@@ -131,16 +87,11 @@ def test_a_failure_sets_the_status_and_prints_the_likely_cause(implausible):
 def test_checking_a_release_leaves_only_the_data_docs_behind(implausible):
     directory, *_ = implausible
     assert (directory / "sportsd.duckdb").read_text() == "the user's own"
-    assert {path.name for path in directory.iterdir()} == {
-        "release",
-        "runs",
-        "sportsd.duckdb",
-        "sportsd-checks",
-        "tmp",
-    }
+    assert {path.name for path in directory.iterdir()} == {"sportsd.duckdb", "sportsd-checks", "tmp"}
     assert not list((directory / "tmp").iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 def test_data_docs_fetch_nothing_and_show_names_as_text(implausible):
     directory, *_ = implausible

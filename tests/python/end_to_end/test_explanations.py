@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 from random import Random
 from statistics import fmean
 
@@ -21,7 +21,7 @@ MARTS = sorted(path.stem for path in (ROOT / "models" / "marts" / "explanations"
 PROBES = ["q1_prob", "q2_value", "q3_ev"]
 SPLITS = ["men", "women", "all"]
 RANGES = {
-    **dict.fromkeys(["copy_rate", "same_top_rate", "shot_rate"], (0, 1)),
+    **dict.fromkeys(["copy_rate", "same_top_rate", "shot_rate", "agreement"], (0, 1)),
     **dict.fromkeys(["regret", "expected_regret", "realized_delta"], (0, None)),
     **dict.fromkeys(["wrong_shot", "wrong_pass", "wrong_teammate"], (0, None)),
     **dict.fromkeys(["spearman", "kendall"], (-1, 1)),
@@ -29,7 +29,7 @@ RANGES = {
 }
 
 
-def make_events(split, rng):
+def create_events(split, rng):
     """Both splits use the same game codes and uids. Coarse values make ties."""
     for number in range(120 if split == "men" else 90):
         game = f"g{rng.randrange(9 if split == 'men' else 6)}"
@@ -44,7 +44,7 @@ def make_events(split, rng):
         }
 
 
-def make_entry(item, rng, *, is_distribution):
+def create_entry(item, rng, *, is_distribution):
     entry = {}
     for probe in PROBES:
         ratings = {
@@ -61,12 +61,12 @@ def make_entry(item, rng, *, is_distribution):
     return entry
 
 
-def make_runs(rng):
+def create_runs(rng):
     runs = {}
     for name in ["weights", "success", "success__text", "trial", "men_only", "uneven"]:
         chosen = [item for item in EVENTS if name != "men_only" or item["split"] == "men"]
         runs[name] = {
-            (item["split"], item["uid"]): make_entry(item, rng, is_distribution=name == "weights")
+            (item["split"], item["uid"]): create_entry(item, rng, is_distribution=name == "weights")
             for position, item in enumerate(chosen)
             if position % (2 if name == "trial" else 50) != 1
         }
@@ -77,13 +77,13 @@ def make_runs(rng):
     return runs
 
 
-EVENTS = [item for split in ("men", "women") for item in make_events(split, Random(split))]
+EVENTS = [item for split in ("men", "women") for item in create_events(split, Random(split))]
 for item, row in zip(EVENTS, key_rows(EVENTS)[1], strict=True):
     item["stratum"] = row["stratum"]
     # The direction of attack is inferred from where the shots are.
     if item["human"] == "SHOOT" and item["actor_x"] in (0, 17.5):
         item["actor_x"] = 87.4
-RUNS = make_runs(Random(3))
+RUNS = create_runs(Random(3))
 CASES = [(name, split) for name in RUNS for split in SPLITS if name != "men_only" or split == "men"]
 
 
@@ -153,15 +153,17 @@ def compute_share(action, picks):
     return (action in picks) / len(picks)
 
 
-def estimate_mean(column, pairs):
+def estimate_mean(column, pairs, chance_variances=()):
     """A mean with its error and interval, from statsmodels. `pairs` holds an event and a value."""
     values = np.array([value for _, value in pairs], dtype=float)
     _, games = np.unique([item["split"] + item["game"] for item, _ in pairs], return_inverse=True)
     columns = [values.mean(), None, None, None]
     if games.max() > 0:
         fit = sm.OLS(values, np.ones(len(values))).fit(cov_type="cluster", cov_kwds={"groups": games}, use_t=True)
-        interval = np.clip(fit.conf_int()[0], *RANGES.get(column, (-np.inf, np.inf)))
-        columns[1:] = [fit.bse[0], *interval] if fit.bse[0] > 1e-13 else [0, None, None]
+        error = max(fit.bse[0], math.sqrt(sum(chance_variances)) / len(values))
+        interval = values.mean() + stats.t.ppf([0.025, 0.975], games.max()) * error
+        interval = np.clip(interval, *RANGES.get(column, (-np.inf, np.inf)))
+        columns[1:] = [error, *interval] if error > 1e-13 else [0, None, None]
     names = [column + suffix for suffix in ("", "_se", "_low", "_high")]
     return dict(zip(names, columns, strict=True)) | {"n_events": len(values), "n_games": games.max() + 1}
 
@@ -243,7 +245,9 @@ def test_imitation(rows, name, split):
         (item, picks) for item, picks in get_answers(name, split) if picks and compute_regret(item, [item["human"]])
     ]
     copies = [(item, compute_share(item["human"], picks)) for item, picks in cases]
-    excess = estimate_mean("excess", [(item, value - 1 / len(item["options"])) for item, value in copies])
+    excesses = [(item, value - 1 / len(item["options"])) for item, value in copies]
+    chances = np.array([1 / len(item["options"]) for item, _ in cases])
+    excess = estimate_mean("excess", excesses, chances * (1 - chances))
     mistakes = [fmean(compute_regret(item, [action]) > 0 for action in picks) for item, picks in cases]
     n_wrong = [len(item["options"]) - len(get_top_actions(item["options"])) for item, _ in cases]
     expected = estimate_mean("copy_rate", copies) | excess
@@ -369,9 +373,8 @@ def test_letter_bias(rows, name, split):
     for letter in "ABCDE":
         cases = [(item, picks) for item, picks in get_answers(name, split) if picks and letter in item["options"]]
         chances = [1 / len(item["options"]) for item, _ in cases]
-        excess = estimate_mean(
-            "excess", [(i, compute_share(letter, picks) - 1 / len(i["options"])) for i, picks in cases]
-        )
+        excesses = [(item, compute_share(letter, picks) - 1 / len(item["options"])) for item, picks in cases]
+        excess = estimate_mean("excess", excesses, [chance * (1 - chance) for chance in chances])
         letters[letter] = excess | {
             "p_value": compute_p_value(excess, "excess"),
             "observed": fmean(compute_share(letter, picks) for _, picks in cases),
@@ -402,7 +405,8 @@ def test_position_bias(rows, name, split):
     cases = [
         (item, at) for item, picks in get_answers(name, split) if (at := compute_position(item, picks)) is not None
     ]
-    expected = estimate_mean("excess", [(item, at - 0.5) for item, at in cases])
+    variances = [np.linspace(0, 1, len(set(item["options"]) - {"SHOOT"})).var() for item, _ in cases]
+    expected = estimate_mean("excess", [(item, at - 0.5) for item, at in cases], variances)
     expected |= {
         "p_value": compute_p_value(expected, "excess"),
         "family_size": 1,
@@ -415,9 +419,19 @@ def test_position_bias(rows, name, split):
     assert_row(rows("letter_bias", contestant=name, split=split, aspect="position"), expected)
 
 
-def get_buckets(item):
+def compute_margin(item):
     ordered = sorted(item["options"].values())
-    margin = round(ordered[-1] - ordered[-2], 9) if len(ordered) > 1 else None
+    return round(ordered[-1] - ordered[-2], 9) if len(ordered) > 1 else None
+
+
+@cache
+def compute_margin_cuts():
+    quartiles = np.quantile(list(filter(None, map(compute_margin, EVENTS))), [0.25, 0.5, 0.75], method="inverted_cdf")
+    return sorted({float(f"{quartile:.2g}") for quartile in quartiles})
+
+
+def get_buckets(item):
+    margin, cuts = compute_margin(item), compute_margin_cuts()
     phases = {
         0: "0-14",
         14: "0-14",
@@ -430,12 +444,12 @@ def get_buckets(item):
     }
     along = {0: "0-17.5", 17.5: "17.5-35", 60: "52.5-70", 87.4: "70-87.5", 105: "87.5-105"}.get(item["actor_x"])
     across = {0: "0-23", 22: "0-23", 23: "23-45", 50: "45-68", 68: "45-68"}[item["actor_y"]]
-    bands = ["under 0.005", "0.005-0.02", "0.02-0.05", "0.05+"]
+    bands = [f"under {cuts[0]}", *(f"{low}-{high}" for low, high in pairwise(cuts)), f"{cuts[-1]}+"]
     return {
         "zone": f"x {along}, y {across}" if along else "unknown",
         "phase": phases.get(item["minute"], "unknown"),
-        "n_options": str(len(ordered)),
-        "margin": "unknown" if margin is None else bands[np.digitize(margin, [0.005, 0.02, 0.05])],
+        "n_options": str(len(item["options"])),
+        "margin": "unknown" if margin is None else bands[np.digitize(margin, cuts)],
     }
 
 
@@ -521,12 +535,39 @@ def test_player_regret(rows, split, stratum):
 
 @pytest.mark.parametrize(("name", "split"), CASES)
 def test_regret_distribution(rows, name, split):
-    regrets = np.array([compute_regret(item, picks) for item, picks in get_answers(name, split)])
+    answers = [(item, picks or list(item["options"])) for item, picks in get_answers(name, split)]
+    regrets = np.array([compute_regret(item, [action]) for item, picks in answers for action in picks]).round(9)
+    weights = np.array([1 / len(picks) for _, picks in answers for _ in picks])
     found = rows("regret_distribution", contestant=name, split=split)
-    assert sum(row["n_events"] for row in found) == len(regrets)
-    assert {round(row["regret"], 9) for row in found} == set(regrets.round(9))
+    assert sorted(round(row["regret"], 9) for row in found) == sorted(set(regrets))
     for row in found:
-        assert_row([row], {"share_above": (regrets > row["regret"] + 1e-12).mean()})
+        regret = round(row["regret"], 9)
+        share_above = np.average(regrets > regret, weights=weights)
+        assert_row([row], {"n_events": weights[regrets == regret].sum(), "share_above": share_above})
+
+
+@pytest.mark.parametrize("split", SPLITS)
+@pytest.mark.parametrize(("a", "b"), [("weights", "success"), ("trial", "uneven"), ("weights", "weights")])
+def test_compare_picks(rows, a, b, split):
+    picks_b = {(item["split"], item["uid"]): picks for item, picks in get_answers(b, split)}
+    agreements = [
+        (item, fmean(x == y for x in picks for y in other_picks))
+        for item, picks in get_answers(a, split)
+        if picks and (other_picks := picks_b[item["split"], item["uid"]])
+    ]
+    expected = estimate_mean("agreement", agreements)
+    expected["chance_agreement"] = fmean(1 / len(item["options"]) for item, _ in agreements)
+    assert_row(rows(f"compare_picks('{a}', '{b}')", split=split, probe_b=get_headline(b, split)), expected)
+
+
+def test_compare_picks_takes_any_contestant_and_probe_and_names_what_is_missing(rows):
+    assert [row["split"] for row in rows("compare_picks('men_only', 'players')")] == ["men"]
+    [row] = rows("compare_picks('weights', 'random', probe_name := 'q2_value')", split="all", probe_a="q2_value")
+    assert row["agreement"] == pytest.approx(row["chance_agreement"])
+    with pytest.raises(sportsd.SportsdError, match="No contestant is named nobody"):
+        rows("compare_picks('weights', 'nobody')")
+    with pytest.raises(sportsd.SportsdError, match="weights has no scores for the probe choice"):
+        rows("compare_picks('weights', 'players', probe_name := 'choice')")
 
 
 def test_event_difficulty(rows):
@@ -550,8 +591,8 @@ def test_event_difficulty(rows):
             "model_accuracy": fmean(values.count(0) / len(values) for values in picked) if picked else None,
             "n_beat_player": sum(mean < player - 1e-12 for mean in means),
             "n_lost_to_player": sum(mean > player + 1e-12 for mean in means),
-            "is_failed_by_all": all(0 not in values for values in picked) if picked else None,
-            "is_won_by_all": all(mean < player - 1e-12 for mean in means) if picked else None,
+            "is_failed_by_all": all(0 not in values for values in picked) if len(picked) > 1 else None,
+            "is_won_by_all": all(mean < player - 1e-12 for mean in means) if len(picked) > 1 else None,
         }
         assert_row(rows("event_difficulty", split=item["split"], uid=item["uid"]), expected)
 

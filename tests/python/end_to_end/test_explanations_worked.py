@@ -1,99 +1,16 @@
 """Cases small enough to work by hand, each in a split of its own, and edges where a value is undefined."""
 
 import json
-import math
-from random import Random
 
 import pytest
-from support import event, key_rows, write_csv, write_key, write_responses
+from edge_case_release import build_edge_case_database
 
 import sportsd
 
 
-def write_release(release):
-    def add_split(split, events, **runs):
-        events = [
-            event(f"{item['game']}__{split}{number}", item["options"], game=item["game"], human=item["human"])
-            for number, item in enumerate(events)
-        ]
-        write_key(release, **{split: events})
-        for name, entries in runs.items():
-            write_responses(release, name, dict(zip([item["uid"] for item in events], entries, strict=True)), split)
-        return events
-
-    add_split(
-        "one",
-        [event("")],
-        weights=[{"q1_prob": {"A": 0.5, "B": 0.3, "SHOOT": 0.2}}],
-        omits=[{"q1_prob": {"A": 0.76, "B": 0.19}}],
-        negative=[{"q1_prob": {"A": 1.2, "B": -0.2}}],
-        infinite=[{"q1_prob": {"A": 0.6, "B": 0.4, "SHOOT": math.inf}}],
-        zeros=[{"q1_prob": {"A": 0, "B": 0}}],
-        ordered=[{"q1_prob": ["A", "SHOOT", "B"]}],
-        flat=[{"q2_value": {"A": 0.5, "B": 0.5, "SHOOT": 0.5}, "q3_ev": {"B": 0.3, "A": 0.3, "SHOOT": 0.1}}],
-        huge=[{probe: {"A": 1e308, "B": 9e307, "SHOOT": -1e308} for probe in ("q1_prob", "q2_value", "q3_ev")}],
-        twice=[{"q3_ev": {"A": 0.2, "a": 0.8, "B": 0.1, "SHOOT": 0.05}}],
-    )
-    add_split(
-        "tie",
-        [event("", {"A": 0.1, "B": 0.1, "SHOOT": 0.01})],
-        m=[{"q1_prob": {"A": 0.5, "B": 0.3, "SHOOT": 0.2}}],
-    )
-    add_split(
-        "ranks",
-        [event("", {"A": 0.05, "B": 0.03, "C": 0.03, "D": 0.01})],
-        m=[{"q3_ev": {"A": 0.4, "B": 0.4, "C": 0.1, "D": 0.1}}],
-    )
-    add_split(
-        "letters",
-        [event("", {a: 0.01 * i for i, a in enumerate("ABCDE"[:k])}, game=f"g{k}") for k in (2, 4, 5)],
-        m=["A", "A", "C"],
-        silent=["A", "A", "I cannot tell"],
-    )
-    add_split("shot", [event("", {"A": 0.04, "B": 0.01, "SHOOT": 0.1})], m=["B"])
-    add_split("strata", [event("", human=action, game=action) for action in ("A", "B", "SHOOT")])
-
-    rng = Random(0)
-    events = [event("", {a: rng.random() for a in "ABCD"}, game=f"g{i % 3}") for i in range(12)]
-    chances = [{a: rng.randrange(1, 100) for a in "ABCD"} for _ in events]
-    distributions = [dict(zip("ABCD", rng.sample([50, 30, 15, 5], 4), strict=True)) for _ in events]
-    others = [{probe: {a: rng.random() for a in "ABCD"} for probe in ("q2_value", "q3_ev")} for _ in events]
-    runs = {
-        f"{name}_{divisor}": [
-            {"q1_prob": {a: value / divisor for a, value in q1.items()}} | other
-            for q1, other in zip(percentages, others, strict=True)
-        ]
-        for name, percentages in [("chances", chances), ("distributions", distributions)]
-        for divisor in (1, 100)
-    }
-    add_split("percent", events, **runs)
-
-    ratings = {"A": 0.5, "B": 0.3, "SHOOT": 0.2}
-    add_split(
-        "ablated",
-        [event("", game="g1"), event("", game="g2")],
-        crossed=[{"q3_ev": ratings}] * 2,
-        crossed__text=["B", "SHOOT"],
-        fallback=[{"q3_ev": ratings, "q1_prob": ratings}] * 2,
-        fallback__text=[{"q1_prob": {"B": 1}}] * 2,
-    )
-    add_split("equal", [event("", {"A": 0.1, "B": 0.1}), event("", {"A": 0.2}), event("")])
-
-    # The player always takes B, which gives up .06, except in the last event.
-    options, truth = key_rows(add_split("delta", [event("", human="B")] * 199 + [event("", human="A")]))
-    truth[0] |= {"V_optimal": 0.9, "V_human": 0.9, "Delta": 0}
-    truth[1] |= {"V_human": 0.08, "Delta": 0.02}
-    truth[2] |= {"V_human": 0.0399, "Delta": 0.0601}
-    truth[3] |= {"human_letter": "Z"}
-    truth[199] |= {"V_human": 0.07, "Delta": 0.03}
-    write_csv(release / "answer_key" / "delta_options.csv", options)
-    write_csv(release / "answer_key" / "delta_ground_truth.csv", truth)
-    return release
-
-
 @pytest.fixture(scope="module")
 def warehouse(build_once):
-    with sportsd.connect(build_once("explanations_worked", write_release)) as opened:
+    with sportsd.connect(build_edge_case_database(build_once)) as opened:
         yield opened
 
 
@@ -129,12 +46,18 @@ NO_WEIGHTS = {"expected_regret": None, "brier": None, "n_events": 0, "n_undefine
             {"observed_count": 2, "expected_count": 0.95, "count_variance": 0.5975, "excess": 0.35,
              "excess_se": 0.2843120352, "p_value": 0.3434293305},
         ),
+        (
+            "letter_bias", "rare_letter", "m", "letter = 'J'",
+            {"observed_count": 0, "n_events": 14, "excess_se": (0.09 / 14) ** 0.5, "is_separated": False},
+        ),
+        ("regret_distribution", "one", "random", "regret = 0", {"n_events": 1 / 3, "share_above": 2 / 3}),
+        ("regret_distribution", "one", "flat", "regret = 0.06", {"n_events": 0.5, "share_above": 0}),
         ("letter_bias", "letters", "m", "aspect = 'position'", {"observed": 1 / 6, "optimal": 1}),
         (
             "letter_bias", "letters", "silent", "letter = 'E'",
             {"n_events": 0, "observed": None, "expected_count": None, "p_value": None, "p_holm": None},
         ),
-        ("letter_bias", "letters", "random", "letter = 'A'", {"excess": 0, "excess_se": 0, "p_value": 1}),
+        ("letter_bias", "letters", "random", "letter = 'A'", {"excess": 0, "p_value": 1}),
         ("regret_parts", "shot", "m", "true", {"wrong_shot": 0, "wrong_pass": 0.06, "wrong_teammate": 0.03}),
         ("regret_parts", "one", "flat", "true", {"regret": 0.03, "wrong_teammate": 0.03, "shot_rate": 0}),
         ("regret_parts", "one", "random", "true", {"wrong_shot": 0.03, "wrong_teammate": 0.02}),
@@ -180,9 +103,9 @@ def test_comparisons_flag_models_on_different_probes(warehouse):
 def test_events_with_equal_options_are_counted_and_lift_the_skill_of_random(warehouse):
     _, rows = warehouse.fetch("""
         select split, n_no_choice_events, round(skill * n_events, 9) from leaderboard
-        where model = 'random' and (n_no_choice_events > 0 or skill <> 0) order by split
+        where model = 'random' and split <> 'flat' and (n_no_choice_events > 0 or abs(skill) > 1e-12) order by split
     """)
-    assert rows == [("all", 2, 2), ("equal", 2, 2)]
+    assert rows == [("all", 22, 22), ("equal", 2, 2)]
 
 
 def test_no_interval_leaves_the_range_of_its_measure(warehouse):
@@ -225,6 +148,12 @@ def test_events_where_delta_is_not_the_regret_are_listed_and_rounding_is_not(war
         ("g1__delta199", "only_regret_is_zero", 0, 0.03),
         ("g1__delta3", "choice_not_offered", 0.05, 0.06),
     ]
+
+
+def test_an_event_is_failed_by_all_only_where_several_models_answered(warehouse):
+    query = "select n_models, model_accuracy, is_failed_by_all, is_won_by_all from event_difficulty where split = ?"
+    assert warehouse.fetch(query, ["shot"])[1] == [(1, 0, None, None)]
+    assert warehouse.fetch(query, ["repeated"])[1] == [(2, 0, None, None)]
 
 
 def test_the_players_regret_comes_from_the_options_whatever_delta_says(warehouse):
