@@ -28,23 +28,6 @@ def create_learning_curve_chart(colours: Mapping[str, str], *, title: str, is_lo
     return alt.LayerChart(layer=layers, height=300)
 
 
-def create_attribute_chart(
-    colours: Mapping[str, str], *, x_title: str, y_title: str, is_log_scale: bool
-) -> alt.LayerChart:
-    """Rows of label (the series), name, x, value, low and high, against a dataset `reference` of label and value."""
-    rows = create_series_chart(colours, x_title=x_title, y_title=y_title, is_log_scale=is_log_scale)
-    bars = rows.transform_calculate(**_BOUNDS).encode(y=alt.Y("low:Q", title=y_title), y2="high:Q")
-    layers = [
-        *create_reference_layers(y_title),
-        bars.mark_rule(strokeWidth=2, aria=False),
-        rows.mark_circle(size=90, opacity=1).encode(
-            tooltip=create_tooltip({"name": "Experiment", "x": x_title}, ESTIMATE_TITLES)
-        ),
-        rows.mark_text(align="left", dx=9, limit=160).encode(text="name:N", color=alt.value(LIGHT["text"])),
-    ]
-    return alt.LayerChart(layer=layers, height=300)
-
-
 def create_tendency_chart(labels: list[str], traits: list[str]) -> alt.FacetChart:
     """Rows of label, trait, value, low, high and is_separated, with one panel and one scale per trait."""
     colour = alt.when("datum.is_separated").then(alt.value(LIGHT["model"])).otherwise(alt.value(LIGHT["baseline"]))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sportsd.core.errors import SportsdError
 from sportsd.plots import experiment_charts
+from sportsd.plots.attribute_chart import compute_name_positions, create_attribute_chart
 from sportsd.plots.layout import (
     INTERVAL_NOTE,
     Chart,
@@ -104,16 +105,19 @@ def metric_by_attribute(
     if experiments is None and (omitted_count := len(last_checkpoints) - len(candidates)):
         caption[0] += f" Experiments without this attribute: {omitted_count:,}."
     rows: list[Row] = [
-        _create_point(row, metric, x=row["x"], label=row["label"])
-        | {"name": format_label(row["experiment"]) if len(names) <= MAX_LABELLED_POINTS else ""}
+        _create_point(row, metric, x=row["x"], label=row["label"]) | {"name": format_label(row["experiment"])}
         for row in candidates
         if row["experiment"] in names
     ]
-    chart = experiment_charts.create_attribute_chart(
+    reference = _create_player_line(warehouse, metric, split)
+    extent = [row[key] for row in rows + reference for key in ("value", "low", "high") if row.get(key) is not None]
+    positions = compute_name_positions([row["value"] for row in rows], min(extent), max(extent))
+    chart = create_attribute_chart(
         assign_series_colours(sorted({row["label"] for row in rows})),
         x_title=format_label(attribute),
         y_title=title,
         is_log_scale=_needs_log_scale([row["x"] for row in rows]),
+        show_names=len(rows) <= MAX_LABELLED_POINTS,
     )
     return assemble_chart(
         chart,
@@ -122,8 +126,8 @@ def metric_by_attribute(
         _REPEAT_INTERVAL_NOTE,
         *_describe_points(rows),
         caption=caption,
-        rows=rows,
-        reference=_create_player_line(warehouse, metric, split),
+        rows=[row | {"name_y": position} for row, position in zip(rows, positions, strict=True)],
+        reference=reference,
     )
 
 

@@ -10,6 +10,7 @@ from odd_releases import MARKUP_MODEL, build_many_run_database, build_single_gam
 
 import sportsd
 from sportsd import SportsdError, plots
+from sportsd.plots.attribute_chart import compute_name_positions
 from sportsd.plots.experiments import TRAIT_TITLES
 from sportsd.plots.theme import DARK, LIGHT
 
@@ -88,11 +89,14 @@ def test_a_cell_of_the_matrix_is_its_row_minus_its_column(sample):
 
 @pytest.mark.parametrize("split", ["all", "men"])
 def test_the_distribution_is_the_share_of_decisions_that_cost_more(sample, split):
-    query = "select regret from scores where contestant = 'toy_sharp' and is_headline and ? in (split, 'all')"
-    regrets = np.array([round(regret, 12) for (regret,) in sample.fetch(query, [split])[1]])
+    query = """
+        select round(options.regret, 12), 1 / n_tied from scores inner join options using (split, uid)
+        where contestant = 'toy_sharp' and is_headline and ? in (split, 'all') and action in answer_actions
+    """
+    regrets, weights = np.array(sample.fetch(query, [split])[1]).T
     rows = plots.regret_distribution(sample, split=split).datasets["rows"]
     curve = {row["regret"]: row["share"] for row in rows if row["label"] == "toy_sharp"}
-    assert curve == pytest.approx({regret: (regrets > regret).mean() for regret in np.unique(regrets)})
+    assert curve == pytest.approx({regret: np.average(regrets > regret, weights=weights) for regret in regrets})
 
 
 def test_the_parts_stack_to_the_leaderboard_regret(sample):
@@ -162,6 +166,19 @@ def test_an_attribute_plot_has_one_point_per_experiment_with_the_attribute(exper
     assert {"30B", "tuned", SAMPLE_NOTICE} <= set(text.splitlines()) and "without this attribute: 5" in text
     with pytest.raises(SportsdError, match="not a number"):
         plots.metric_by_attribute(experiments, "family")
+
+
+def test_the_names_of_nearby_points_do_not_overlap(experiments, tmp_path):
+    chart = plots.metric_by_attribute(experiments, "cost")
+    rows = chart.datasets["rows"]
+    positions = compute_name_positions([rows[0]["value"]] * 15, rows[0]["low"], rows[0]["high"])
+    chart.datasets = chart.datasets | {
+        "rows": [rows[0] | {"name": f"name_{index}", "name_y": y} for index, y in enumerate(positions)],
+        "reference": [],
+    }
+    svg = plots.save(chart, tmp_path / "figure.svg").read_text()
+    y_pixels = sorted(map(float, re.findall(r"<text[^>]*translate\([^,]+,([^)]+)\)[^>]*>name_", svg)))
+    assert len(y_pixels) == 15 and min(np.diff(y_pixels)) > 14
 
 
 def test_the_tendency_plot_holds_every_trait(sample):
