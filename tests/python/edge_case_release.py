@@ -4,7 +4,7 @@ import json
 import math
 from random import Random
 
-from support import event, key_rows, write_csv, write_key, write_responses
+from support import create_event, create_key_rows, write_csv, write_key, write_responses
 
 MARKUP_NAME = "<img src=x onerror=alert(1)>$icon {{7}} &amp;"
 
@@ -21,7 +21,7 @@ def build_edge_case_database(build_once):
 def write_worked_splits(release):
     def add_split(split, events, **runs):
         events = [
-            event(f"{item['game']}__{split}{number}", item["options"], game=item["game"], human=item["human"])
+            create_event(f"{item['game']}__{split}{number}", item["options"], game=item["game"], human=item["human"])
             for number, item in enumerate(events)
         ]
         write_key(release, **{split: events})
@@ -31,7 +31,7 @@ def write_worked_splits(release):
 
     add_split(
         "one",
-        [event("")],
+        [create_event("")],
         weights=[{"q1_prob": {"A": 0.5, "B": 0.3, "SHOOT": 0.2}}],
         omits=[{"q1_prob": {"A": 0.76, "B": 0.19}}],
         negative=[{"q1_prob": {"A": 1.2, "B": -0.2}}],
@@ -44,30 +44,32 @@ def write_worked_splits(release):
     )
     add_split(
         "tie",
-        [event("", {"A": 0.1, "B": 0.1, "SHOOT": 0.01})],
+        [create_event("", {"A": 0.1, "B": 0.1, "SHOOT": 0.01})],
         m=[{"q1_prob": {"A": 0.5, "B": 0.3, "SHOOT": 0.2}}],
     )
     add_split(
         "ranks",
-        [event("", {"A": 0.05, "B": 0.03, "C": 0.03, "D": 0.01})],
+        [create_event("", {"A": 0.05, "B": 0.03, "C": 0.03, "D": 0.01})],
         m=[{"q3_ev": {"A": 0.4, "B": 0.4, "C": 0.1, "D": 0.1}}],
     )
     add_split(
         "letters",
-        [event("", {a: 0.01 * i for i, a in enumerate("ABCDE"[:k])}, game=f"g{k}") for k in (2, 4, 5)],
+        [create_event("", {a: 0.01 * i for i, a in enumerate("ABCDE"[:k])}, game=f"g{k}") for k in (2, 4, 5)],
         m=["A", "A", "C"],
         silent=["A", "A", "I cannot tell"],
     )
     ten_passes = {action: 0.01 * index for index, action in enumerate("ABCDEFGHIJ")}
-    add_split("rare_letter", [event("", ten_passes, game=f"g{i // 2}") for i in range(14)], m=list("ABCDEFGHIABCDE"))
-    add_split("repeated", [event("")], seed_0=["B"], seed_1=["SHOOT"])
+    add_split(
+        "rare_letter", [create_event("", ten_passes, game=f"g{i // 2}") for i in range(14)], m=list("ABCDEFGHIABCDE")
+    )
+    add_split("repeated", [create_event("")], seed_0=["B"], seed_1=["SHOOT"])
     repeats = [{"contestant": f"seed_{index}", "experiment": "seeds", "repeat_index": index} for index in (0, 1)]
     write_csv(release / "responses" / "runs.csv", repeats)
-    add_split("shot", [event("", {"A": 0.04, "B": 0.01, "SHOOT": 0.1})], m=["B"])
-    add_split("strata", [event("", human=action, game=action) for action in ("A", "B", "SHOOT")])
+    add_split("shot", [create_event("", {"A": 0.04, "B": 0.01, "SHOOT": 0.1})], m=["B"])
+    add_split("strata", [create_event("", human=action, game=action) for action in ("A", "B", "SHOOT")])
 
     rng = Random(0)
-    events = [event("", {a: rng.random() for a in "ABCD"}, game=f"g{i % 3}") for i in range(12)]
+    events = [create_event("", {a: rng.random() for a in "ABCD"}, game=f"g{i % 3}") for i in range(12)]
     chances = [{a: rng.randrange(1, 100) for a in "ABCD"} for _ in events]
     distributions = [dict(zip("ABCD", rng.sample([50, 30, 15, 5], 4), strict=True)) for _ in events]
     others = [{probe: {a: rng.random() for a in "ABCD"} for probe in ("q2_value", "q3_ev")} for _ in events]
@@ -84,16 +86,18 @@ def write_worked_splits(release):
     ratings = {"A": 0.5, "B": 0.3, "SHOOT": 0.2}
     add_split(
         "ablated",
-        [event("", game="g1"), event("", game="g2")],
+        [create_event("", game="g1"), create_event("", game="g2")],
         crossed=[{"q3_ev": ratings}] * 2,
         crossed__text=["B", "SHOOT"],
         fallback=[{"q3_ev": ratings, "q1_prob": ratings}] * 2,
         fallback__text=[{"q1_prob": {"B": 1}}] * 2,
     )
-    add_split("equal", [event("", {"A": 0.1, "B": 0.1}), event("", {"A": 0.2}), event("")])
+    add_split("equal", [create_event("", {"A": 0.1, "B": 0.1}), create_event("", {"A": 0.2}), create_event("")])
 
     # The player always takes B, which gives up .06, except in the last event.
-    options, truth = key_rows(add_split("delta", [event("", human="B")] * 199 + [event("", human="A")]))
+    options, truth = create_key_rows(
+        add_split("delta", [create_event("", human="B")] * 199 + [create_event("", human="A")])
+    )
     truth[0] |= {"V_optimal": 0.9, "V_human": 0.9, "Delta": 0}
     truth[1] |= {"V_human": 0.08, "Delta": 0.02}
     truth[2] |= {"V_human": 0.0399, "Delta": 0.0601}
@@ -111,12 +115,12 @@ def create_events(split, *, n_options=5, scale=1, n_games=12, is_player_right=No
         options = {action: round(rng.uniform(0, 0.15) * scale, 5) for action in actions}
         human = max(options, key=options.get) if is_player_right or number < 9 else rng.choice(actions)
         game = f"g{number % n_games}"
-        events.append(event(f"{game}__{split}{number}", options, game=game, human=human))
+        events.append(create_event(f"{game}__{split}{number}", options, game=game, human=human))
     return events
 
 
 def write_split(directory, split, events, **truth_columns):
-    options, truth = key_rows(events)
+    options, truth = create_key_rows(events)
     write_csv(directory / "answer_key" / f"{split}_options.csv", options)
     write_csv(directory / "answer_key" / f"{split}_ground_truth.csv", [row | truth_columns for row in truth])
 

@@ -13,7 +13,7 @@ import statsmodels.api as sm
 from scipy import stats
 from sklearn.metrics import brier_score_loss
 from statsmodels.stats.multitest import multipletests
-from support import ROOT, event, key_rows, write_csv, write_responses
+from support import ROOT, create_event, create_key_rows, write_csv, write_responses
 
 import sportsd
 
@@ -36,7 +36,7 @@ def create_events(split, rng):
         actions = list("ABCDE"[: rng.randrange(6)])
         actions += ["SHOOT"] * (not actions or rng.random() < 0.7)
         options = {action: rng.choice([-0.02, 0, 0.003, 0.01, 0.03, 0.05, 0.2]) for action in actions}
-        yield event(f"{game}__{number}", options, game=game, human=rng.choice(actions)) | {
+        yield create_event(f"{game}__{number}", options, game=game, human=rng.choice(actions)) | {
             "split": split,
             "minute": rng.choice(["", 0, 14, 15, 44, 60, 89, 90, 121]),
             "actor_x": rng.choice(["", 0, 17.5, 60, 87.4, 105]),
@@ -78,7 +78,7 @@ def create_runs(rng):
 
 
 EVENTS = [item for split in ("men", "women") for item in create_events(split, Random(split))]
-for item, row in zip(EVENTS, key_rows(EVENTS)[1], strict=True):
+for item, row in zip(EVENTS, create_key_rows(EVENTS)[1], strict=True):
     item["stratum"] = row["stratum"]
     # The direction of attack is inferred from where the shots are.
     if item["human"] == "SHOOT" and item["actor_x"] in (0, 17.5):
@@ -90,7 +90,7 @@ CASES = [(name, split) for name in RUNS for split in SPLITS if name != "men_only
 def write_release(release):
     for split in ("men", "women"):
         events = [item for item in EVENTS if item["split"] == split]
-        options, truth = key_rows(events)
+        options, truth = create_key_rows(events)
         for item, row in zip(events, truth, strict=True):
             row.update({name: item[name] for name in ("minute", "actor_x", "actor_y")})
         write_csv(release / "answer_key" / f"{split}_options.csv", options)

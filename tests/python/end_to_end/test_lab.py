@@ -11,7 +11,7 @@ from urllib.error import URLError
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from support import BIN, ROOT, environment, sportsd_command
+from support import BIN, ROOT, get_environment, run_sportsd
 
 from sportsd.cli.commands.lab import OFFLINE_SETTINGS
 
@@ -19,17 +19,17 @@ NAMES = sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb"))
 
 
 def test_an_edited_copy_is_kept_and_a_deleted_one_comes_back(sample_db, tmp_path):
-    assert sportsd_command("lab", "--copy-only", "--db", sample_db, cwd=tmp_path).returncode == 0
+    assert run_sportsd("lab", "--copy-only", "--db", sample_db, cwd=tmp_path).returncode == 0
     edited, deleted, *_ = (tmp_path / "sportsd-notebooks" / name for name in NAMES)
     edited.write_text("my work")
     deleted.unlink()
-    assert sportsd_command("lab", "--copy-only", "--db", sample_db, cwd=tmp_path).returncode == 0
+    assert run_sportsd("lab", "--copy-only", "--db", sample_db, cwd=tmp_path).returncode == 0
     assert edited.read_text() == "my work"
     assert deleted.read_bytes() == (ROOT / "notebooks" / deleted.name).read_bytes()
 
 
 def test_without_a_warehouse_it_says_to_build_and_copies_nothing(tmp_path):
-    result = sportsd_command("lab", cwd=tmp_path)
+    result = run_sportsd("lab", cwd=tmp_path)
     assert result.returncode == 1
     assert "sportsd build" in result.stderr
     assert not list(tmp_path.iterdir())
@@ -43,7 +43,7 @@ def start_jupyterlab(command, directory):
     with subprocess.Popen(
         [*command, *options],
         cwd=directory,
-        env=environment(**private, JUPYTER_PREFER_ENV_PATH=0),
+        env=get_environment(**private, JUPYTER_PREFER_ENV_PATH=0),
         stderr=subprocess.PIPE,
         text=True,
     ) as server:

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
-from support import ROOT, environment
+from support import ROOT, get_environment
 
 from sportsd.notebook import parse_sql_cell
 
@@ -18,7 +18,7 @@ START = "from sportsd import notebook\nwarehouse = notebook.start()"
 def execute_cells(cells, directory, *, allow_errors=False, **variables):
     notebook = new_notebook(cells=cells)
     client = NotebookClient(notebook, kernel_name="python3", timeout=300, allow_errors=allow_errors)
-    client.execute(cwd=directory, env=environment(**variables))
+    client.execute(cwd=directory, env=get_environment(**variables))
     return notebook.cells
 
 

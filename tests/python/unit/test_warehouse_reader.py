@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import duckdb
 import numpy as np
 import pytest
-from format_1_study import extract_study
+from stored_studies import extract_study
 
 import sportsd
 from sportsd.cli.main import main
