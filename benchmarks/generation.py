@@ -15,7 +15,7 @@ import pyarrow as pa
 from tabulate import tabulate
 from timing import BIN, format_duration, time_call, time_process, time_side_by_side
 
-from sportsd.generation.catalog import Game, find_games
+from sportsd.generation.catalog import Game, read_catalog
 from sportsd.generation.database import open_database, read_files, run_sql
 from sportsd.generation.extraction import GAMES_PER_BATCH
 from sportsd.generation.settings import WORKER_COUNT
@@ -23,9 +23,8 @@ from sportsd.generation.settings import WORKER_COUNT
 
 def list_games(directory: Path, scratch_directory: Path, game_count: int | None) -> list[Game]:
     with open_database(scratch_directory) as connection:
-        return [game for game in find_games(connection, directory) if game.events_path and game.frames_path][
-            :game_count
-        ]
+        games = read_catalog(connection, directory).games
+    return [game for game in games if game.events_path and game.frames_path][:game_count]
 
 
 def link_games(games: list[Game], directory: Path) -> Path:

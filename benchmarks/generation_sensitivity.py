@@ -19,7 +19,7 @@ from sportsd.core.pitch import LENGTH, WIDTH
 from sportsd.generation import generate_release, settings, valuation
 
 NOISE_METRES = 0.5
-# Letters depend on the seed and on the order of positions, so the best option is matched by its nearest teammate.
+# Letters depend on the positions, so the best option is matched by its nearest teammate.
 COMPARISON = """
 with options as (
     select regexp_extract(filename, '(\\w+).answer_key', 1) as release, *

@@ -10,6 +10,7 @@ MEN = (901, "Test Cup", 1, "2030", "male")
 WOMEN = (902, "Women's Test Cup", 7, "2030/2031", "female")
 TEAMS = ("Côte d'Avrenna", "Brixolia / North")
 PLAYERS = ("Zoë O'Hara-Øst", "=Ann ../Üx", "山田 花子")
+NICKNAMES = {PLAYERS[0]: "Zozo O'Hara"}
 
 
 class GameBuilder:
@@ -40,12 +41,13 @@ class GameBuilder:
         self.seconds += duration
         return event
 
-    def add_frame(self, event, teammates, opponents, *, keeper=None, actor=None):
+    def add_frame(self, event, teammates, opponents, *, keeper=None, own_keeper=None, actor=None):
         players = [
             (actor or event["location"], True, True, False),
             *((location, True, False, False) for location in teammates),
             *((location, False, False, False) for location in opponents),
             *([(keeper, False, False, True)] if keeper else []),
+            *([(own_keeper, True, False, True)] if own_keeper else []),
         ]
         self.frames.append(
             {
@@ -107,7 +109,10 @@ def simulate_game(game_id, action_count=260):
             )
             game.targets[event["id"]] = target
             team, ball = (team, target) if is_complete else (1 - team, [120 - target[0], 80 - target[1]])
-        game.add_frame(event, teammates, opponents, keeper=[118, 40] if event["location"][0] > 80 else None)
+        x = event["location"][0]
+        game.add_frame(
+            event, teammates, opponents, keeper=[118, 40] if x > 80 else None, own_keeper=[1, 40] if x < 25 else None
+        )
     game.period, game.seconds = 5, 0.0
     game.add_frame(game.add_shot([108, 40], 0.78, type="Penalty"), [[60, 40], [60, 42]], [[60, 38]])
     return game
@@ -121,8 +126,8 @@ def write_json(path, content, *, compress=False):
     path.write_bytes(data)
 
 
-def write_open_data(directory, games_by_season, *, compress=False):
-    """Every game has the same two teams. competitions.json also lists a season that has no files."""
+def write_open_data(directory, games_by_season, *, compress=False, teams=None):
+    """`teams` maps a game id to two names (default: TEAMS). competitions.json also lists a season with no files."""
     fields = ("competition_id", "competition_name", "season_id", "season_name", "competition_gender")
     seasons = [
         dict(zip(fields, season, strict=True)) for season in (*games_by_season, (9, "Absent", 9, "1999", "male"))
@@ -134,8 +139,11 @@ def write_open_data(directory, games_by_season, *, compress=False):
                 "match_id": game.game_id,
                 "competition": season,
                 "season": season,
-                "home_team": {"home_team_name": TEAMS[0], "managers": [{"name": "A Manager"}]},
-                "away_team": {"away_team_name": TEAMS[1]},
+                "home_team": {
+                    "home_team_name": (teams or {}).get(game.game_id, TEAMS)[0],
+                    "managers": [{"name": "A Manager"}],
+                },
+                "away_team": {"away_team_name": (teams or {}).get(game.game_id, TEAMS)[1]},
             }
             for game in games
         ]
@@ -143,4 +151,6 @@ def write_open_data(directory, games_by_season, *, compress=False):
         for game in games:
             write_json(directory / "events" / f"{game.game_id}.json", game.events, compress=compress)
             write_json(directory / "three-sixty" / f"{game.game_id}.json", game.frames, compress=compress)
+            lineup = [{"player_name": name, "player_nickname": NICKNAMES.get(name)} for name in PLAYERS]
+            write_json(directory / "lineups" / f"{game.game_id}.json", [{"lineup": lineup}] * 2, compress=compress)
     return directory

@@ -7,14 +7,18 @@ from contextlib import contextmanager
 
 @contextmanager
 def convert_signals_to_interrupts() -> Iterator[None]:
-    """Raise KeyboardInterrupt on SIGINT or SIGTERM, so that either removes the temporary files."""
+    """Raise KeyboardInterrupt on SIGINT, SIGTERM or SIGHUP, so that each removes the temporary files."""
     received_signals = []
 
     def raise_interrupt(number: int, frame: object) -> None:
         received_signals.append(number)
         raise KeyboardInterrupt
 
-    handlers = {number: signal.signal(number, raise_interrupt) for number in (signal.SIGINT, signal.SIGTERM)}
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    # Windows has no SIGHUP, and nohup ignores it.
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        numbers.append(signal.SIGHUP)
+    handlers = {number: signal.signal(number, raise_interrupt) for number in numbers}
     try:
         yield
     except RuntimeError:

@@ -3,10 +3,12 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sportsd.core.errors import SportsdError
+
+_CONTENT_NAME = "sportsd-content"
 
 
 def replace_file(source: Path, destination: Path) -> None:
@@ -32,18 +34,29 @@ def write_file_atomically(path: Path) -> Iterator[Path]:
 def write_directory_atomically(directory: Path) -> Iterator[Path]:
     """Yield a temporary directory, which becomes `directory` if the block succeeds.
 
+    It first deletes the temporary directories that killed processes left beside `directory`.
     Raises SportsdError unless `directory` is new or empty.
     """
+    from filelock import FileLock, Timeout
+
     if directory.exists() and (not directory.is_dir() or any(directory.iterdir())):
         raise SportsdError(f"{directory} exists and is not an empty directory. Choose a new or empty one.")
     destination = directory.resolve()
-    temporary_directory = _get_temporary_path(destination)
-    temporary_directory.mkdir(parents=True)
+    # The content directory is created under the lock, so one whose lock is free has no running writer.
+    for content in destination.parent.glob(f".*.tmp/{_CONTENT_NAME}"):
+        with suppress(Timeout, OSError):
+            with FileLock(content.with_suffix(".lock"), timeout=0):
+                pass
+            shutil.rmtree(content.parent)
+    content = _get_temporary_path(destination) / _CONTENT_NAME
+    content.parent.mkdir(parents=True)
     try:
-        yield temporary_directory
-        temporary_directory.replace(destination)
+        with FileLock(content.with_suffix(".lock")):
+            content.mkdir()
+            yield content
+            content.replace(destination)
     finally:
-        shutil.rmtree(temporary_directory, ignore_errors=True)
+        shutil.rmtree(content.parent, ignore_errors=True)
 
 
 def _get_temporary_path(path: Path) -> Path:

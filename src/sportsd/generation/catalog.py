@@ -1,14 +1,11 @@
-"""Find the games in a StatsBomb directory, and the events of the releases to exclude."""
+"""Find the games in a StatsBomb directory."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import duckdb
-
 from sportsd.core.errors import SportsdError
-from sportsd.generation.database import Connection, escape_paths, read_files, run_sql
-from sportsd.release_format import get_key_path
+from sportsd.generation.database import DATA_DIRECTORY, Connection, escape_paths, read_files, run_sql
 
 
 class Game(NamedTuple):
@@ -17,9 +14,18 @@ class Game(NamedTuple):
     game_id: int
     events_path: Path | None
     frames_path: Path | None
+    lineups_path: Path | None
 
 
-def find_games(connection: Connection, directory: Path, competitions: Sequence[str] = ()) -> list[Game]:
+class Catalog(NamedTuple):
+    """`file_errors` has the error message of each corrupt file under matches/, whose games are not listed."""
+
+    data_directory: Path
+    games: list[Game]
+    file_errors: dict[Path, str]
+
+
+def read_catalog(connection: Connection, directory: Path, competitions: Sequence[str] = ()) -> Catalog:
     """Create the table `matches`, and list the games of `competitions` (default: all) in order of id.
 
     `directory` is StatsBomb's data directory, or the repository that contains it.
@@ -35,40 +41,31 @@ def find_games(connection: Connection, directory: Path, competitions: Sequence[s
             f"{directory} is not in StatsBomb's open-data layout. It needs competitions.json, "
             "matches/<competition>/<season>.json, events/<match>.json and three-sixty/<match>.json."
         )
-    read_files(connection, "competitions", [competitions_path])
-    read_files(connection, "matches", match_paths)
+    # This file decides every game's split, so it cannot be skipped.
+    if errors := read_files(connection, "competitions", [competitions_path]):
+        raise SportsdError(f"Cannot read {competitions_path}: {errors[competitions_path]}")
+    connection.read_csv(escape_paths([DATA_DIRECTORY / "fifa_codes.csv"]), header=True).create_view("fifa_codes")
+    errors = read_files(connection, "matches", match_paths)
     selection = "select game_id from matches where list_contains(selectors, lower(trim(?)))"
     game_ids = set() if competitions else set(connection.execute("select game_id from matches").fetchall())
     for competition in competitions:
         if not (selected_ids := connection.execute(selection, [competition]).fetchall()):
             seasons = "".join(f"\n  {season}" for (season,) in run_sql(connection, "seasons").fetchall())
-            raise SportsdError(f"{directory} has no competition {competition!r}. It has:{seasons}")
+            raise SportsdError(
+                f"{directory} has no competition {competition!r}. It has:{seasons}{describe_file_errors(errors)}"
+            )
         game_ids.update(selected_ids)
-    return [
-        Game(game_id, *(_find_json_file(data_directory / kind / str(game_id)) for kind in ("events", "three-sixty")))
+    kinds = ("events", "three-sixty", "lineups")
+    games = [
+        Game(game_id, *(_find_json_file(data_directory / kind / str(game_id)) for kind in kinds))
         for (game_id,) in sorted(game_ids)
     ]
+    return Catalog(data_directory, games, errors)
 
 
-def read_event_uuids(connection: Connection, releases: Sequence[str]) -> list[str]:
-    """The lower-cased event_uuid of every event in `releases`."""
-    uuids: set[str] = set()
-    for release in releases:
-        pattern = get_key_path(Path(), "[!.]*", "ground_truth").as_posix()
-        paths = sorted(Path(release).expanduser().absolute().glob(pattern, case_sensitive=False))
-        if not paths:
-            raise SportsdError(f"Cannot exclude {release}: it has no answer_key/<split>_ground_truth.csv.")
-        for path in paths:
-            try:
-                rows = run_sql(connection, "excluded_events", paths=escape_paths([path])).fetchall()
-            except duckdb.Error as error:
-                raise SportsdError(
-                    f"Cannot read the column event_uuid of {path}: {str(error).splitlines()[0]}"
-                ) from error
-            if not rows or (None,) in rows:
-                raise SportsdError(f"Cannot exclude {release}: every row of {path} needs an event_uuid.")
-            uuids.update(uuid for (uuid,) in rows)
-    return sorted(uuids)
+def describe_file_errors(errors: dict[Path, str]) -> str:
+    """Lines to append to an error message that corrupt files may explain."""
+    return "".join(f"\nSkipped the corrupt file {path}: {message}" for path, message in errors.items())
 
 
 def _find_json_file(stem: Path) -> Path | None:

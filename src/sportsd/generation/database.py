@@ -11,23 +11,16 @@ from typing import Any
 import duckdb
 from duckdb import DuckDBPyConnection as Connection
 
-from sportsd.core.errors import SportsdError
-from sportsd.core.pitch import GOAL_WIDTH, LENGTH, WIDTH
+from sportsd.core.pitch import BOXES, GOAL_WIDTH, LENGTH, WIDTH
 from sportsd.generation import settings
 
-__all__ = ["Connection", "CorruptFilesError", "escape_paths", "fetch_rows", "open_database", "read_files", "run_sql"]
+__all__ = ["DATA_DIRECTORY", "Connection", "escape_paths", "fetch_rows", "open_database", "read_files", "run_sql"]
 
+DATA_DIRECTORY = Path(__file__).parent / "data"
 _READ_ERRORS = (duckdb.InvalidInputException, duckdb.ConversionException, duckdb.IOException)
 
 
-class CorruptFilesError(SportsdError):
-    def __init__(self, causes: dict[Path, str]) -> None:
-        self.causes = causes
-        lines = "".join(f"\n  {path}: {cause}" for path, cause in causes.items())
-        super().__init__(f"Cannot read StatsBomb data from:{lines}\nReplace each file, or remove it to skip its games.")
-
-
-def open_database(scratch_directory: Path, *, seed: int = 0) -> Connection:
+def open_database(scratch_directory: Path) -> Connection:
     """An in-memory database that has the macros and variables, and spills to `scratch_directory`."""
     # With one thread, floating-point sums do not depend on scheduling. Callers parallelise over games instead.
     connection = duckdb.connect(
@@ -38,10 +31,12 @@ def open_database(scratch_directory: Path, *, seed: int = 0) -> Connection:
         "pitch_length": float(LENGTH),
         "pitch_width": float(WIDTH),
         "goal_width": GOAL_WIDTH,
+        "box_depth": BOXES[0][0],
+        "box_width": BOXES[0][1],
         "shot_range": settings.SHOT_RANGE,
         "label_horizon": settings.LABEL_HORIZON,
         "ev_decimals": settings.EV_DECIMALS,
-        "seed": str(seed),
+        "realized_seconds": settings.REALIZED_SECONDS,
     }.items():
         connection.execute(f"set variable {name} = ?", [value])
     return run_sql(connection, "macros")
@@ -57,21 +52,25 @@ def fetch_rows(result: Connection) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
-def read_files(connection: Connection, name: str, paths: Sequence[Path]) -> None:
-    """Load `paths` with sql/<name>.sql. Raises CorruptFilesError with every file that fails to load by itself."""
-    causes = {path: "the file is empty or truncated" for path in paths if _is_truncated(path)}
+def read_files(connection: Connection, name: str, paths: Sequence[Path]) -> dict[Path, str]:
+    """Load the valid files of `paths` with sql/<name>.sql, and return the error message of each corrupt one."""
+
+    def load_files(candidates: Sequence[Path]) -> None:
+        # read_json rejects an empty list of paths.
+        valid_paths = [path for path in candidates if path not in errors] or [DATA_DIRECTORY / "empty.json"]
+        run_sql(connection, name, paths=escape_paths(valid_paths))
+
+    errors = {path: "the file is empty or truncated" for path in paths if _is_truncated(path)}
     try:
-        run_sql(connection, name, paths=escape_paths(paths))
+        load_files(paths)
     except _READ_ERRORS:
         for path in paths:
             try:
-                run_sql(connection, name, paths=escape_paths([path]))
+                load_files([path])
             except _READ_ERRORS as error:
-                causes[path] = str(error).splitlines()[0].replace(f' in file "{path}"', "")[:200]
-        if not causes:
-            raise
-    if causes:
-        raise CorruptFilesError(causes)
+                errors[path] = str(error).splitlines()[0].replace(f' in file "{path}"', "")[:200]
+        load_files(paths)
+    return errors
 
 
 def escape_paths(paths: Iterable[Path]) -> list[str]:

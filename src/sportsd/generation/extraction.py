@@ -1,93 +1,83 @@
 """Turn each game's files into rows of decisions, options and labels, in parallel batches."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from itertools import batched
 from pathlib import Path
 
 from sportsd.generation.catalog import Game
-from sportsd.generation.database import Connection, CorruptFilesError, escape_paths, open_database, read_files, run_sql
+from sportsd.generation.database import Connection, escape_paths, open_database, read_files, run_sql
 from sportsd.generation.settings import WORKER_COUNT, ProgressCallback
 
-GAMES_PER_BATCH = 4
-STATUSES = ("used", "without_frames", "without_events", "excluded")
-_OUTPUT_TABLES = ("cell_labels", "moments", "decisions", "choices", "candidates")
+GAMES_PER_BATCH = 7
+_OUTPUT_TABLES = ("cell_labels", "moments", "bad_frames", "decisions", "choices", "candidates")
+
+
+@dataclass
+class Extraction:
+    """`statuses` is keyed by game id. `uuid_matches` holds a (game id, event_uuid) for each searched uuid found."""
+
+    statuses: dict[int, str] = field(default_factory=dict)
+    file_errors: dict[Path, str] = field(default_factory=dict)
+    uuid_matches: list[tuple[int, str]] = field(default_factory=list)
 
 
 def extract_games(
-    connection: Connection,
     games: Sequence[Game],
     scratch_directory: Path,
     *,
-    excluded_uuids: Sequence[str],
+    searched_uuids: Collection[str],
     media: bool,
     on_progress: ProgressCallback,
-) -> dict[str, list[int]]:
-    """Create a view in `connection` for each output table, and return the ids of the games by status.
-
-    Raises CorruptFilesError, after every game was tried, so that it lists them all.
-    """
-    statuses = {
-        game.game_id: "without_events" if game.frames_path else "without_frames"
-        for game in games
-        if not (game.events_path and game.frames_path)
-    }
-    batches = list(batched((game for game in games if game.game_id not in statuses), GAMES_PER_BATCH, strict=False))
-    causes: dict[Path, str] = {}
+) -> Extraction:
+    """Write the output tables of `games` to Parquet files in `scratch_directory`."""
+    result = Extraction()
+    for game in games:
+        if not (game.events_path and game.frames_path):
+            result.statuses[game.game_id] = "without_events" if game.frames_path else "without_frames"
+    complete_games = [game for game in games if game.game_id not in result.statuses]
+    batches = list(batched(complete_games, GAMES_PER_BATCH, strict=False))
+    # One string binds far faster than a list of them.
+    uuid_text = " ".join(searched_uuids)
     executor = ThreadPoolExecutor(WORKER_COUNT)
     try:
-        futures = [
-            executor.submit(_extract_batch, batch, scratch_directory, excluded_uuids, media) for batch in batches
-        ]
-        for index, future in enumerate(futures, 1):
-            try:
-                statuses |= future.result()
-            except CorruptFilesError as error:
-                causes |= error.causes
+        batch_results = executor.map(lambda batch: _extract_batch(batch, scratch_directory, uuid_text, media), batches)
+        for index, batch_result in enumerate(batch_results, 1):
+            result.statuses |= batch_result.statuses
+            result.file_errors |= batch_result.file_errors
+            result.uuid_matches += batch_result.uuid_matches
             on_progress("Reading games", index, len(batches))
     finally:
         executor.shutdown(cancel_futures=True)
-    if causes:
-        raise CorruptFilesError(causes)
-    for table in _OUTPUT_TABLES if batches else ():
-        paths = (_get_output_path(scratch_directory, table, batch) for batch in batches)
-        connection.read_parquet(escape_paths(paths), hive_partitioning=False).create_view(table)
-    return {status: sorted(game_id for game_id in statuses if statuses[game_id] == status) for status in STATUSES}
+    return result
 
 
-def _extract_batch(
-    games: Sequence[Game], scratch_directory: Path, excluded_uuids: Sequence[str], media: bool
-) -> dict[int, str]:
+def create_views(connection: Connection, scratch_directory: Path, game_ids: Sequence[int]) -> None:
+    """Create a view of the games `game_ids` for each table that `extract_games` wrote."""
+    for table in _OUTPUT_TABLES:
+        paths = escape_paths(sorted(scratch_directory.glob(f"{table}_*.parquet")))
+        rows = connection.read_parquet(paths, hive_partitioning=False)
+        rows.filter(f"game_id in ({', '.join(map(str, game_ids))})").create_view(table)
+
+
+def _extract_batch(games: Sequence[Game], scratch_directory: Path, uuid_text: str, media: bool) -> Extraction:
     with open_database(scratch_directory) as connection:
-        _read_games(connection, games)
-        excluded_ids = run_sql(connection, "exclusion", event_uuids=" ".join(excluded_uuids)).fetchall()
-        connection.execute("delete from events where game_id in ?", [[game_id for (game_id,) in excluded_ids]])
+        errors = (
+            read_files(connection, "events", [game.events_path for game in games if game.events_path])
+            | read_files(connection, "frames", [game.frames_path for game in games if game.frames_path])
+            | read_files(connection, "lineups", [game.lineups_path for game in games if game.lineups_path])
+        )
+        uuid_matches = run_sql(connection, "uuid_matches", event_uuids=uuid_text).fetchall()
         run_sql(connection, "moments", passes_and_shots_only=not media)
         for name in ("actions", "labels", "decisions", "choices", "candidates"):
             run_sql(connection, name)
         for table in _OUTPUT_TABLES:
-            connection.table(table).to_parquet(str(_get_output_path(scratch_directory, table, games)))
+            connection.table(table).to_parquet(str(scratch_directory / f"{table}_{games[0].game_id}.parquet"))
         used_ids = connection.execute("select distinct game_id from choices").fetchall()
-    return (
+    statuses = (
         {game.game_id: "without_frames" for game in games}
         | {game_id: "used" for (game_id,) in used_ids}
-        | {game_id: "excluded" for (game_id,) in excluded_ids}
+        | {game.game_id: "corrupt" for game in games if game.events_path in errors or game.frames_path in errors}
     )
-
-
-def _read_games(connection: Connection, games: Sequence[Game]) -> None:
-    causes: dict[Path, str] = {}
-    for name, paths in (
-        ("events", [game.events_path for game in games]),
-        ("frames", [game.frames_path for game in games]),
-    ):
-        try:
-            read_files(connection, name, [path for path in paths if path])
-        except CorruptFilesError as error:
-            causes |= error.causes
-    if causes:
-        raise CorruptFilesError(causes)
-
-
-def _get_output_path(scratch_directory: Path, table: str, games: Sequence[Game]) -> Path:
-    return scratch_directory / f"{table}_{games[0].game_id}.parquet"
+    return Extraction(statuses, errors, uuid_matches)

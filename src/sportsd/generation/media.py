@@ -44,6 +44,7 @@ def _draw_task(jobs: Sequence[MediaJob]) -> int:
             teammates=scene.teammates.values(),
             opponents=scene.opponents,
             keeper=scene.keeper,
+            own_keeper=scene.own_keeper,
         )
         frames = [*map(_draw_earlier_moment, earlier_moments), last_frame]
         action_map.write_media(directory, action_map.draw_action_map(scene), frames)
@@ -57,6 +58,7 @@ def _draw_earlier_moment(moment: Mapping[str, Any]) -> Image:
         teammates=[Point(**position) for position in moment["teammates"]],
         opponents=[Point(**position) for position in moment["opponents"]],
         keeper=moment["keeper"] and Point(**moment["keeper"]),
+        own_keeper=moment["own_keeper"] and Point(**moment["own_keeper"]),
         actor_colour=_BALL_HOLDER_COLOURS[moment["ball_holder"]],
         caption=f"{moment['age']:.1f} s earlier",
     )

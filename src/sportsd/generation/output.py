@@ -68,7 +68,7 @@ def _append_key_rows(release: Path, split: str, events_with_rows: Sequence[tuple
     events = [event for event, _ in events_with_rows]
     write_answer_key(release, split, events, decimals=EV_DECIMALS, append=True)
     write_option_features(release, split, events, append=True)
-    write_positions(release, split, events, append=True)
+    write_positions(release, split, events, flag_keepers=True, append=True)
     stability_rows = (
         {"uid": event.uid, "stability": row["stability"], "fresh_stability": row["fresh_stability"]}
         for event, row in events_with_rows
@@ -86,11 +86,14 @@ def _create_event(row: Row) -> KeyEvent:
         stratum=row["stratum"],
         options=tuple(options.values()),
         choice=options[row["chosen_action"]],
+        offside_line=row["offside_line"],
+        display_names={name: row[name] for name in ("game_name", "team_name", "player_name")},
         scene=Scene(
             actor=Point(**row["ball"]),
             teammates={option.letter: option.target for option in options.values() if option.letter},
             opponents=tuple(Point(**opponent) for opponent in row["opponents"]),
             keeper=row["keeper"] and Point(**row["keeper"]),
+            own_keeper=row["own_keeper"] and Point(**row["own_keeper"]),
             visible_area=tuple(Point(**vertex) for vertex in row["visible_area"]),
         ),
     )

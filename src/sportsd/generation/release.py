@@ -8,7 +8,7 @@ from sportsd.core.atomic_write import write_directory_atomically
 from sportsd.core.errors import SportsdError
 from sportsd.core.extras import require_extra
 from sportsd.core.paths import StrPath
-from sportsd.generation.settings import DEFAULT_MIN_STABILITY, FOLD_COUNT, ProgressCallback, ignore_progress
+from sportsd.generation.settings import DEFAULT_MIN_STABILITY, ProgressCallback, ignore_progress
 from sportsd.generation.summary import GenerationSummary, create_summary, write_summary
 
 
@@ -28,47 +28,46 @@ def generate_release(
 
     `events` limits the release to that many events, drawn evenly over the strata. `competitions` selects games by
     name or id, with an optional season ("UEFA Euro/2024", "55/282"). An event qualifies if its best action is the
-    same in at least `min_stability` of the refits. A game that holds an event of one of `exclude_releases` is left
-    out. `on_progress` receives a stage's name, its completed steps and its total.
+    same in at least `min_stability` of the refits. Every game of `exclude_releases` is left out, and so is a game with
+    a corrupt file. `on_progress` receives a stage's name, its completed steps and its total.
 
-    Raises SportsdError, and writes nothing, if an argument is out of range, an input file is corrupt, the output
-    directory is not empty, or there are too few games to fit the models.
+    Raises SportsdError, and writes nothing, if an argument is out of range, a game of `exclude_releases` cannot be
+    accounted for, the output directory is not empty, or there are too few games to fit the models.
     """
     if events is not None and events < 1:
         raise SportsdError(f"events must be at least 1, not {events}.")
     if not 0 <= min_stability <= 1:
         raise SportsdError(f"min_stability must be between 0 and 1, not {min_stability}.")
     require_extra("generate")
-    from sportsd.generation import catalog, database, extraction, output, valuation
+    from sportsd.generation import database, inputs, output, quality, valuation
 
+    # The scratch directory is inside the unpublished release, so that whatever removes one removes both.
     with (
         write_directory_atomically(Path(output_directory).expanduser()) as release,
-        TemporaryDirectory(prefix="sportsd-generate-") as scratch,
-        database.open_database(Path(scratch), seed=seed) as connection,
+        TemporaryDirectory(dir=release) as scratch,
+        database.open_database(Path(scratch)) as connection,
     ):
-        excluded_uuids = catalog.read_event_uuids(connection, _to_list(exclude_releases))
-        games = catalog.find_games(connection, Path(statsbomb_directory).expanduser(), _to_list(competitions))
-        game_ids = extraction.extract_games(
-            connection, games, Path(scratch), excluded_uuids=excluded_uuids, media=media, on_progress=on_progress
+        input_record = inputs.load_games(
+            connection,
+            Path(statsbomb_directory).expanduser(),
+            Path(scratch),
+            competitions=_to_list(competitions),
+            excluded_releases=_to_list(exclude_releases),
+            media=media,
+            on_progress=on_progress,
         )
-        if len(game_ids["used"]) < FOLD_COUNT:
-            counts = ", ".join(f"{len(ids)} {status.replace('_', ' ')}" for status, ids in game_ids.items() if ids)
-            raise SportsdError(
-                f"Too few games to fit the models: {FOLD_COUNT} with events and 360 frames are needed, and "
-                f"{len(game_ids['used'])} of {len(games)} can be used ({counts}). Add games or competitions."
-            )
-        valuation.value_options(connection, game_ids["used"], seed=seed, on_progress=on_progress)
+        valuation.value_options(connection, input_record.game_ids["used"], seed=seed, on_progress=on_progress)
         database.run_sql(connection, "valued_options")
-        database.run_sql(connection, "sampled_events", min_stability=min_stability, event_count=events)
+        database.run_sql(connection, "sampled_events", min_stability=min_stability, event_count=events, seed=str(seed))
         settings = {
             "events": events,
             "competitions": _to_list(competitions),
             "seed": seed,
             "min_stability": min_stability,
-            "excluded_event_uuids": len(excluded_uuids),
+            "excluded_event_uuids": input_record.excluded_uuid_count,
             "media": media,
         }
-        summary = create_summary(connection, settings, game_ids, valuation.measure_models(connection))
+        summary = create_summary(connection, settings, input_record, quality.measure_models(connection))
         output.write_events(connection, release, summary.event_count, media=media, on_progress=on_progress)
         write_summary(release, summary)
     return summary

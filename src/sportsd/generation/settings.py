@@ -9,6 +9,8 @@ type ProgressCallback = Callable[[str, int, int], None]
 SHOT_RANGE = 35
 # The number of actions whose xG a value label counts, before it takes the value of the ball's location.
 LABEL_HORIZON = 3
+# The key is tested against the net xG of this many seconds of play, from the decision on.
+REALIZED_SECONDS = 20
 FOLD_COUNT = 5
 # The size of each of two sets of refits. One selects the stable events, and the other measures that selection.
 REFIT_COUNT = 10

@@ -1,16 +1,20 @@
 """The record of a generated release's method, inputs and quality."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sportsd.core.errors import SportsdError
 from sportsd.core.version import __version__
 from sportsd.generation.database import Connection, fetch_rows, run_sql
 from sportsd.generation.settings import FOLD_COUNT, LABEL_HORIZON, REFIT_COUNT, SHOT_RANGE
 from sportsd.release_format import GENERATED_MARKER, write_text
+
+if TYPE_CHECKING:
+    from sportsd.generation.inputs import InputRecord
+    from sportsd.generation.quality import ModelQuality
 
 SUMMARY_FILE = "generation.json"
 NOTICE = """\
@@ -19,11 +23,15 @@ Its best actions are the estimates of one model, and other reasonable models oft
 Data source: StatsBomb (https://github.com/statsbomb/open-data). Their user agreement, LICENSE.pdf in that repository,
 applies to these files. Read it before you share or publish anything made from them.
 """
+VALUE_DEFINITION = (
+    "An option's value is one model's estimate of the team's chance of scoring minus its chance of conceding in about "
+    "the next 30 seconds, averaged over the option's success and failure."
+)
 METHOD = {
     "events": "Open-play passes and shots with the foot that have a 360 frame, two or more visible teammates and an "
     f"identifiable choice. The shot is an option within {SHOT_RANGE} m.",
-    "ev": "p * success_value + (1 - p) * failure_value, where a value is P(scoring) - P(conceding). A pass to an "
-    "offside teammate has p = 0 and a value of at most 0.",
+    "ev": "p * success_value + (1 - p) * failure_value, where a value is P(scoring) - P(conceding). The effect of "
+    "the offside margin is fitted, and depends on how much of the defence is in view.",
     "models": "Ridge logistic regression for pass completion and xG, and ridge Poisson regression for the values, on "
     f"piecewise-linear frame geometry. Every prediction is out of fold, with {FOLD_COUNT} folds by game.",
     "value_label": f"The xG of the next {LABEL_HORIZON} actions, plus a fitted value of the location after them.",
@@ -32,6 +40,8 @@ METHOD = {
     "strata": "Thirds of Delta among the qualifying events. Equal Deltas share a stratum.",
 }
 QUALITY_TARGETS = {"pass_auc": 0.90, "xg_auc": 0.80, "fresh_stability": 0.95}
+CALIBRATION_TOLERANCE = 0.05
+FRAME_ERRORS = ("no_actor", "rotated", "actor_far_from_ball", "keeper_at_wrong_end", "too_many_players")
 
 
 @dataclass(frozen=True)
@@ -39,13 +49,19 @@ class GenerationSummary:
     """The content of generation.json. docs/generation.md describes each field."""
 
     package_version: str
+    value_definition: str
     method: dict[str, str]
     settings: dict[str, Any]
     seasons: list[dict[str, Any]]
     game_ids: dict[str, list[int]]
+    corrupt_files: dict[str, str]
+    exclusions: list[dict[str, Any]]
+    bad_frames: dict[str, int]
     counts: dict[str, int]
     strata: list[dict[str, Any]]
     quality: dict[str, float | None]
+    calibration: list[dict[str, Any]]
+    realized_advantage: list[dict[str, Any]]
     warnings: list[str]
 
     @property
@@ -54,28 +70,32 @@ class GenerationSummary:
 
 
 def create_summary(
-    connection: Connection,
-    settings: dict[str, Any],
-    game_ids: dict[str, list[int]],
-    model_measures: Mapping[str, float | None],
+    connection: Connection, settings: dict[str, Any], inputs: InputRecord, model_quality: ModelQuality
 ) -> GenerationSummary:
     """Raises SportsdError if no event qualifies."""
-    measures = {**model_measures, **fetch_rows(run_sql(connection, "key_quality"))[0]}
+    measures = {**model_quality.measures, **fetch_rows(run_sql(connection, "key_quality"))[0]}
     counts = {name: value for name, value in measures.items() if isinstance(value, int)}
-    quality = {name: value and round(value, 4) for name, value in measures.items() if name not in counts}
     if counts["event_count"] == 0:
         raise SportsdError(f"No event reaches min_stability {settings['min_stability']}. Lower it, or add games.")
-    return GenerationSummary(
+    bad_frames = connection.execute("select frame_error, count(*) from bad_frames group by all").fetchall()
+    summary = GenerationSummary(
         package_version=__version__,
+        value_definition=VALUE_DEFINITION,
         method=METHOD,
         settings=settings,
         seasons=fetch_rows(run_sql(connection, "used_seasons")),
-        game_ids=game_ids,
+        game_ids=inputs.game_ids,
+        corrupt_files=inputs.corrupt_files,
+        exclusions=inputs.exclusions,
+        bad_frames=dict.fromkeys(FRAME_ERRORS, 0) | dict(bad_frames),
         counts=counts,
         strata=fetch_rows(run_sql(connection, "strata")),
-        quality=quality,
-        warnings=_list_warnings(settings, game_ids["excluded"], counts["event_count"], quality),
+        quality=_round_floats({name: value for name, value in measures.items() if name not in counts}),
+        calibration=[*map(_round_floats, model_quality.calibration)],
+        realized_advantage=[*map(_round_floats, model_quality.realized_advantage)],
+        warnings=[],
     )
+    return replace(summary, warnings=[*list_warnings(summary)])
 
 
 def write_summary(release: Path, summary: GenerationSummary) -> None:
@@ -83,16 +103,33 @@ def write_summary(release: Path, summary: GenerationSummary) -> None:
     write_text(release / SUMMARY_FILE, json.dumps({"notice": NOTICE, **asdict(summary)}, indent=2) + "\n")
 
 
-def _list_warnings(
-    settings: Mapping[str, Any], excluded_ids: Sequence[int], event_count: int, quality: Mapping[str, float | None]
-) -> list[str]:
-    messages = [
-        f"{name} is {quality[name]}, and its target is {target}."
-        for name, target in QUALITY_TARGETS.items()
-        if (quality[name] or 0) < target
-    ]
-    if event_count < (settings["events"] or 0):
-        messages.append(f"{settings['events']} events were requested, and only {event_count} qualify.")
-    if settings["excluded_event_uuids"] and not excluded_ids:
-        messages.append("No game was excluded: none holds an event_uuid of the excluded releases.")
-    return messages
+def list_warnings(summary: GenerationSummary) -> Iterator[str]:
+    for path, message in summary.corrupt_files.items():
+        yield f"Skipped the corrupt file {path}: {message}"
+    excluded_ids = set(summary.game_ids["excluded"])
+    for row in summary.exclusions:
+        if row["matched_by"] == "teams" and (ids := sorted(excluded_ids.intersection(row["game_ids"]))):
+            yield f"{row['game']} was not found by event_uuid, so every game between its teams was excluded: {ids}."
+    if summary.exclusions and not excluded_ids:
+        yield "No game was excluded: the excluded releases have none of the usable games."
+    for name, target in QUALITY_TARGETS.items():
+        if (summary.quality[name] or 0) < target:
+            yield f"{name} is {summary.quality[name]}, and its target is {target}."
+    for row in summary.calibration:
+        if abs(row["observed"] - row["predicted"]) > max(CALIBRATION_TOLERANCE, 2 * row["standard_error"]):
+            yield (
+                f"The success rate of {row['group']} is {row['observed']:.3f}, and {row['predicted']:.3f} was "
+                f"predicted. The difference exceeds both {CALIBRATION_TOLERANCE} and two standard errors."
+            )
+    for row in summary.realized_advantage:
+        if row["is_weighted"] and row["slope"] is not None and not row["ci_low"] <= 1 <= row["ci_high"]:
+            yield (
+                f"The realised share of the predicted advantage of {row['options']} is {row['slope']:.2f}, and its "
+                "95% interval excludes 1."
+            )
+    if summary.event_count < (summary.settings["events"] or 0):
+        yield f"{summary.settings['events']} events were requested, and only {summary.event_count} qualify."
+
+
+def _round_floats(row: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: round(value, 4) if isinstance(value, float) else value for name, value in row.items()}

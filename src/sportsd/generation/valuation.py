@@ -8,10 +8,9 @@ from random import Random
 
 import numpy as np
 import pyarrow as pa
-from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
-from sportsd.generation.database import Connection, fetch_rows, run_sql
+from sportsd.generation.database import Connection, run_sql
 from sportsd.generation.model_specs import Columns
 from sportsd.generation.settings import FOLD_COUNT, REFIT_COUNT, WORKER_COUNT, ProgressCallback
 from sportsd.generation.value_models import Fit, TrainingSet, predict_options
@@ -36,25 +35,6 @@ def value_options(connection: Connection, game_ids: Sequence[int], *, seed: int,
             for batch in batched(held_out_ids, GAMES_PER_PREDICTION, strict=False):
                 options = run_sql(connection, "held_out_candidates", game_ids=batch).fetchnumpy()
                 connection.from_arrow(_create_prediction_table(fits, options)).insert_into("predictions")
-
-
-def measure_models(connection: Connection) -> dict[str, float | None]:
-    """The out-of-fold AUC and calibration error of the two probability models, on the options that players chose."""
-    run_sql(connection, "outcomes")
-    measures = fetch_rows(run_sql(connection, "calibration"))[0]
-    for name, score, is_shot in (
-        ("pass_auc", "success_probability", False),
-        ("xg_auc", "success_probability", True),
-        ("statsbomb_xg_auc", "xg", True),
-    ):
-        outcomes = connection.execute("from outcomes where is_shot = ?", [is_shot]).fetchnumpy()
-        has_both_classes = len(np.unique(outcomes["is_success"])) == 2
-        measures[name] = (
-            float(roc_auc_score(outcomes["is_success"], outcomes[score], sample_weight=outcomes["weight"]))
-            if has_both_classes
-            else None
-        )
-    return measures
 
 
 def _fit_fold(connection: Connection, game_ids: Sequence[int], random: Random) -> Iterator[Fit]:

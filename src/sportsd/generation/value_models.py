@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression, PoissonRegressor
 from sportsd.core.errors import SportsdError
 from sportsd.core.pitch import GOAL
 from sportsd.generation import model_specs as specs
-from sportsd.generation.model_specs import Array, Columns, ModelSpec
+from sportsd.generation.model_specs import Array, Columns, ModelSpec, select_rows
 
 # A fitted model is its coefficients followed by its intercept.
 type Fit = Mapping[ModelSpec | str, Array]
@@ -136,15 +136,7 @@ def predict_options(fits: Sequence[Fit], options: Columns) -> Predictions:
     probability[is_shot] = expit(predict_linear(specs.EXPECTED_GOALS, shots))
     success_value[is_shot] = GOAL_VALUE
     failure_value[is_shot] = predict_value(_MISS, shots)
-    # Players rarely pass to an offside teammate, so the models cannot learn the rule.
-    is_offside = options["offside_margin"] > 0
-    probability[is_offside] = 0
-    failure_value[is_offside] = failure_value[is_offside].clip(max=0)
     return Predictions(probability, success_value, failure_value)
-
-
-def select_rows(columns: Columns, mask: Array) -> Columns:
-    return {name: values[mask] for name, values in columns.items()}
 
 
 def _compute_value_labels(columns: Columns, location_values: Mapping[str, Array], *, is_scoring: bool) -> Array:

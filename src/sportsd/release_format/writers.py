@@ -2,9 +2,10 @@
 
 import csv
 import json
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from statistics import pstdev
+from statistics import fmean
 
 from sportsd.release_format.layout import MANIFEST, MAP_NAME, get_key_path, get_media_directory, get_response_path
 from sportsd.release_format.records import SHOT, KeyEvent, round_value
@@ -107,7 +108,7 @@ def _create_ground_truth_row(event: KeyEvent, decimals: int) -> Row:
         "V_optimal": v_optimal,
         "V_human": v_human,
         "Delta": round_value(best.ev - choice.ev, decimals),
-        "sd": round_value(pstdev(values), decimals),
+        "sd": round_value(math.dist(values, [fmean(values)] * len(values)) / math.sqrt(len(values)), decimals),
         "margin": round_value(values[0] - values[1], decimals) if len(values) > 1 else None,
         "n_pass_options": sum(option.action != SHOT for option in event.options),
         "actor_x": round(event.scene.actor.x, 2),

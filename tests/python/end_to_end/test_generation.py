@@ -7,18 +7,19 @@ import shutil
 import signal
 import threading
 from collections import Counter, defaultdict
+from functools import partial
 from statistics import fmean
 
 import pytest
 from PIL import Image, ImageColor
-from support import SHARED, read_csv, sportsd_command
+from support import SHARED, read_csv, run_sportsd
 from synthetic_matches import MEN, WOMEN, simulate_game, write_json, write_open_data
 
 import sportsd
 from sportsd.cli.main import main
 from sportsd.core.errors import SportsdError
 from sportsd.core.pitch import Point
-from sportsd.generation import catalog, generate_release, valuation
+from sportsd.generation import generate_release, inputs, valuation
 from sportsd.release_format import action_map
 from sportsd.warehouse import get_release_info
 
@@ -37,13 +38,14 @@ def use_two_refits():
 
 @pytest.fixture(scope="module")
 def open_data(tmp_path_factory):
-    """Seven usable games, one with no 360 file, one whose 360 file is an empty list, and one with no events file."""
+    """Seven usable games, and one each with no 360 file, an empty list in it, no events file, and a corrupt file."""
     games = create_games()
-    games[MEN] += [simulate_game(game_id, 5) for game_id in (8, 9, 10)]
+    games[MEN] += [simulate_game(game_id, 5) for game_id in (8, 9, 10, 11)]
     directory = write_open_data(tmp_path_factory.mktemp("open_data") / "[data] o'clock", games)
     (directory / "three-sixty/8.json").unlink()
     write_json(directory / "three-sixty/9.json", [])
     (directory / "events/10.json").unlink()
+    (directory / "three-sixty/11.json").write_text('[{"event_uuid": \0\0}]')
     return directory
 
 
@@ -57,7 +59,11 @@ def full_release(open_data, tmp_path_factory):
 @pytest.fixture(scope="module")
 def media_release(open_data, tmp_path_factory):
     release = tmp_path_factory.mktemp("media") / "release"
-    generate_release(open_data, release, events=30)
+
+    def check_unpublished(stage, completed, total):
+        assert not release.exists()
+
+    generate_release(open_data, release, events=30, on_progress=check_unpublished)
     return release
 
 
@@ -80,8 +86,9 @@ def get_target(row):
     return float(row["target_x"]), float(row["target_y"])
 
 
+@pytest.mark.slow
 def test_the_release_builds_with_no_warning_and_is_marked(media_release, tmp_path):
-    result = sportsd_command("build", media_release, "--db", tmp_path / "generated.duckdb")
+    result = run_sportsd("build", media_release, "--db", tmp_path / "generated.duckdb")
     output = result.stdout + result.stderr
     assert result.returncode == 0 and "warn" not in output.lower(), output
     assert "not comparable with SportsD" in output
@@ -90,6 +97,11 @@ def test_the_release_builds_with_no_warning_and_is_marked(media_release, tmp_pat
         assert get_release_info(warehouse).is_generated
         assert warehouse.rows("select count(*) as n from events where has_map") == [{"n": 30}]
         assert warehouse.rows("select count(*) as n from positions where role = 'actor'") == [{"n": 30}]
+        incomplete = """
+            select uid from positions where is_keeper is null
+            union all select uid from option_features where (offside_margin is null) <> (action = 'SHOOT')
+        """
+        assert warehouse.rows(incomplete) == []
         rows = warehouse.rows("select model, accuracy from leaderboard where split = 'all'")
     accuracies = {row["model"]: row["accuracy"] for row in rows}
     assert accuracies["players"] == pytest.approx(summary["quality"]["player_accuracy"], abs=1e-4)
@@ -104,13 +116,19 @@ def test_games_are_counted_and_split_by_competition(full_release):
         "used": [1, 2, 3, 4, 5, 6, 7],
         "without_frames": [8, 9],
         "without_events": [10],
+        "corrupt": [11],
         "excluded": [],
     }
     games = {row["game"] for row in read_csv(full_release / "answer_key/women_ground_truth.csv")}
-    assert games == {"COT_BRI_6_GAME", "COT_BRI_7_GAME"}
+    assert games == {"CotedAvrenna_BrixoliaNorth_6_GAME", "CotedAvrenna_BrixoliaNorth_7_GAME"}
     uids = [row["uid"] for row in read_table(full_release, "ground_truth")]
     assert len(set(uids)) == len(uids) == summary["counts"]["event_count"] > 1500
     assert not (full_release / "data").exists()
+    assert list(summary["corrupt_files"]) == ["three-sixty/11.json"]
+    assert summary["warnings"][0].startswith("Skipped the corrupt file three-sixty/11.json: ")
+    assert summary["bad_frames"]["rotated"] > 0
+    names = {(row["game_name"], row["player_name"]) for row in read_table(full_release, "ground_truth")}
+    assert names == {("Côte d'Avrenna v Brixolia / North", name) for name in ("Zozo O'Hara", "Ann ../Üx", "山田 花子")}
 
 
 def test_the_players_choice_is_the_simulated_receiver(full_release):
@@ -137,30 +155,32 @@ def test_the_ev_follows_from_the_features_and_the_positions_agree(full_release):
         assert float(row["ev"]) == pytest.approx(probability * success + (1 - probability) * failure, abs=6e-7)
     for row in read_table(full_release, "positions"):
         position = float(row["x"]), float(row["y"])
+        assert (row["is_keeper"] == "True") == (row["role"] == "keeper" or position == (0.88, 34))
         if row["role"] == "teammate":
             assert position == get_target(features[row["uid"]][row["action"]])
         elif row["role"] == "actor":
             assert ("SHOOT" in features[row["uid"]]) == (math.dist(position, (105, 34)) <= 35)
 
 
-def test_the_rule_shoots_or_passes_onside_and_an_offside_pass_is_worth_nothing(full_release):
+def test_the_rule_shoots_or_passes_onside_and_an_offside_pass_has_its_fitted_probability(full_release):
     picks = {}
     for path in full_release.glob("responses/*/responses_rule_shoot_or_forward.json"):
         picks |= json.loads(path.read_text())
-    options = group_by_uid(read_table(full_release, "options"))
+    features = group_by_uid(read_table(full_release, "option_features"))
     scenes = defaultdict(lambda: defaultdict(list))
     for row in read_table(full_release, "positions"):
         scenes[row["uid"]][row["role"]].append((float(row["x"]), float(row["y"]), row["action"]))
-    offside_count = 0
+    offside_probabilities = []
     for uid, scene in scenes.items():
         [ball] = scene["actor"]
         line = max(ball[0], 52.5, *(x for x, _, _ in scene["opponent"]))
         offside = [letter for x, _, letter in scene["teammate"] if x > line]
-        offside_count += len(offside)
-        assert all(float(options[uid][letter]["ev"]) <= 0 for letter in offside)
+        assert float(features[uid]["A"]["offside_line"]) == line
+        offside_probabilities += [float(features[uid][letter]["success_probability"]) for letter in offside]
         nearest = min(scene["teammate"], key=lambda player: (player[2] in offside, math.dist(player[:2], (105, 34))))
         assert picks[uid] == ("SHOOT" if math.dist(ball[:2], (105, 34)) <= 25 else nearest[2])
-    assert offside_count > 20
+    # The simulation has no offside rule, so such passes usually succeed.
+    assert len(offside_probabilities) > 20 and fmean(offside_probabilities) > 0.5
 
 
 def test_letters_say_nothing_of_value_or_position(full_release):
@@ -191,8 +211,12 @@ def test_the_media_match_the_manifest_and_the_positions(media_release):
             assert image.getpixel((round(x) + 5, round(y))) == ImageColor.getrgb(action_map.ACTOR_COLOUR)
 
 
-def test_gzipped_input_and_the_same_seed_give_the_same_files(media_release, tmp_path):
-    generate_release(write_open_data(tmp_path / "data", create_games(), compress=True), tmp_path / "release", events=30)
+def test_gzipped_input_with_duplicated_events_gives_the_same_files(media_release, tmp_path):
+    games = create_games()
+    for game in games[MEN]:
+        game.events += game.events[::2]
+        game.frames += game.frames[::3]
+    generate_release(write_open_data(tmp_path / "data", games, compress=True), tmp_path / "release", events=30)
     expected, actual = read_files(media_release), read_files(tmp_path / "release")
     assert expected.keys() == actual.keys()
     # The summary differs because this input has none of the unusable games.
@@ -207,7 +231,7 @@ def test_a_games_own_outcomes_do_not_change_its_values(full_release, tmp_path):
     generate_release(write_open_data(tmp_path / "data", games), tmp_path / "release", min_stability=0, media=False)
     before, after = (read_table(release, "option_features") for release in (full_release, tmp_path / "release"))
     changed_games = {old["uid"].split("__")[0] for old, new in zip(before, after, strict=True) if old != new}
-    assert "COT_BRI_1_GAME" not in changed_games and len(changed_games) >= 5
+    assert "CotedAvrenna_BrixoliaNorth_1_GAME" not in changed_games and len(changed_games) >= 5
 
 
 def test_the_command_excludes_a_releases_games_and_prints_the_quality(open_data, full_release, tmp_path, capsys):
@@ -216,14 +240,19 @@ def test_the_command_excludes_a_releases_games_and_prints_the_quality(open_data,
     options = ["--exclude-release", tmp_path / "used", "--no-media", "--seed", 1, "--events", 10**6]
     assert main(["generate", *map(str, [open_data, tmp_path / "release", *options])]) == 0
     output = capsys.readouterr()
-    assert "Games: 5 used; skipped 2 without frames, 1 without events, 2 excluded" in output.out
-    assert all(text in output.out for text in ("not comparable", "StatsBomb", "AUC", "calibration", "Stability"))
+    assert "Games: 5 used; skipped 2 without frames, 1 without events, 1 corrupt, 2 excluded" in output.out
+    assert "2 matched by event uuid" in output.out and "three-sixty/11.json" in output.err
+    assert all(
+        text in output.out for text in ("not comparable", "StatsBomb", "AUC", "into the box", "realised", "Stability")
+    )
     assert "1000000 events were requested" in output.err
     assert not (tmp_path / "release/answer_key/women_options.csv").exists()
     old, new = (
         group_by_uid(read_table(release, "option_features")) for release in (full_release, tmp_path / "release")
     )
-    assert any(get_target(old[uid]["A"]) != get_target(new[uid]["A"]) for uid in new)
+    # Another seed and other games change the values, and no letter.
+    assert any(old[uid] != new[uid] for uid in new)
+    assert all(get_target(row) == get_target(old[uid][action]) for uid in new for action, row in new[uid].items())
 
 
 def test_too_few_games_or_outcomes_is_an_error(open_data, tmp_path):
@@ -235,21 +264,10 @@ def test_too_few_games_or_outcomes_is_an_error(open_data, tmp_path):
     assert list(tmp_path.iterdir()) == [short_games]
 
 
-def test_every_corrupt_file_is_named_at_once(open_data, tmp_path):
-    directory = shutil.copytree(open_data, tmp_path / "data")
-    paths = [directory / name for name in ("events/1.json", "three-sixty/2.json", "three-sixty/7.json")]
-    for path in paths:
-        path.write_bytes(path.read_bytes()[:5000])
-    with pytest.raises(SportsdError) as error:
-        generate_release(directory, tmp_path / "release")
-    assert all(str(path) in str(error.value) for path in paths)
-
-
 def test_an_interrupt_leaves_nothing_and_a_directory_in_use_is_rejected(open_data, tmp_path):
     def interrupt(stage, completed, total):
-        if stage == "Writing events":
-            assert list(tmp_path.rglob("*_options.csv")) and not (tmp_path / "release").exists()
-            raise KeyboardInterrupt
+        assert list(tmp_path.rglob("*.parquet"))
+        raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         generate_release(open_data, tmp_path / "release", media=False, on_progress=interrupt)
@@ -260,24 +278,30 @@ def test_an_interrupt_leaves_nothing_and_a_directory_in_use_is_rejected(open_dat
     assert [path.name for path in tmp_path.iterdir()] == ["notes.txt"]
 
 
-def test_sigterm_during_a_query_is_an_interrupt(open_data, tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize("signal_number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_during_a_query_is_an_interrupt(open_data, tmp_path, monkeypatch, capsys, request, signal_number):
+    # Under nohup, SIGHUP starts out ignored.
+    request.addfinalizer(partial(signal.signal, signal_number, signal.signal(signal_number, signal.SIG_DFL)))
+
     def run_slow_query(connection, *arguments):
-        threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGTERM)).start()
+        threading.Timer(0.1, os.kill, (os.getpid(), signal_number)).start()
         connection.execute("select count(md5(range::varchar)) from range(1000000000)")
 
-    monkeypatch.setattr(catalog, "find_games", run_slow_query)
+    monkeypatch.setattr(inputs, "read_catalog", run_slow_query)
     assert main(["generate", str(open_data), str(tmp_path / "release")]) == 130
     assert "interrupted" in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not (SHARED / "statsbomb").is_dir(), reason="needs StatsBomb's data")
 def test_real_games_reach_the_quality_targets(tmp_path):
-    result = sportsd_command("generate", SHARED / "statsbomb", tmp_path, "--no-media", "--events", 3000)
+    result = run_sportsd("generate", SHARED / "statsbomb", tmp_path, "--no-media", "--events", 3000)
     assert result.returncode == 0 and "Warning" not in result.stderr, result.stderr
     quality = json.loads((tmp_path / "generation.json").read_text())["quality"]
     assert quality["pass_auc"] >= 0.90 and quality["xg_auc"] >= 0.80 and quality["fresh_stability"] >= 0.95
     assert quality["pass_calibration_error"] < 0.02
+    assert json.loads((tmp_path / "generation.json").read_text())["bad_frames"]["keeper_at_wrong_end"] > 40
     assert quality["player_accuracy"] > 1.5 * quality["random_accuracy"]
     shares = defaultdict(list)
     for row in read_table(tmp_path, "ground_truth"):

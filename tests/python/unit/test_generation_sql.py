@@ -1,13 +1,14 @@
 """The SQL that reads a game, on small constructed games whose results are known."""
 
 import gzip
+import math
 
 import pytest
 from synthetic_matches import MEN, WOMEN, GameBuilder, name_fields, write_open_data
 
 from sportsd.core.errors import SportsdError
 from sportsd.generation import generate_release
-from sportsd.generation.catalog import find_games, read_event_uuids
+from sportsd.generation.catalog import read_catalog
 from sportsd.generation.database import fetch_rows, open_database, read_files, run_sql
 
 TEAMMATES, OPPONENTS = [[80, 20], [80, 60], [40, 40]], [[70, 40], [100, 40]]
@@ -24,13 +25,13 @@ def extract(connection, tmp_path):
     """extract(game, query) runs the SQL files up to the table that `query` reads."""
 
     def extract_rows(game, query):
-        [found] = find_games(connection, write_open_data(tmp_path, {MEN: [game]}))
-        read_files(connection, "events", [found.events_path])
-        read_files(connection, "frames", [found.frames_path])
+        [found] = read_catalog(connection, write_open_data(tmp_path, {MEN: [game]})).games
+        for name, path in zip(("events", "frames", "lineups"), found[1:], strict=True):
+            assert read_files(connection, name, [path]) == {}
         run_sql(connection, "moments", passes_and_shots_only=False)
         for name in ("actions", "labels", "decisions", "choices", "candidates"):
             run_sql(connection, name)
-            if f"from {name}" in query:
+            if f"from {name}" in query.replace("open_play", "decisions"):
                 return connection.execute(query).fetchall()
         raise ValueError(f"{query!r} reads no known table")
 
@@ -114,11 +115,86 @@ def test_only_open_play_with_the_foot_and_a_usable_frame_is_a_decision(extract):
     rows = extract(game, "select event_uuid, stem from decisions order by decision_index")
     assert [uuid for uuid, _ in rows] == expected
     assert [stem for _, stem in rows[:3]] == [
-        "000m00_CotedAvrenna_OHaraØst",
-        "000m01_CotedAvrenna_Ux",
-        "000m02_CotedAvrenna_花子",
+        "000m00_CotedAvrenna_Zozo_OHara",
+        "000m01_CotedAvrenna_Ann_Ux",
+        "000m02_CotedAvrenna_山田_花子",
     ]
     assert len({stem for _, stem in rows}) == 4
+
+
+def rotate(location):
+    return [120 - location[0], 80 - location[1]]
+
+
+def test_a_bad_frame_is_dropped_with_its_cause(extract):
+    game, expected = GameBuilder(1), []
+
+    def add_decision(error, ball=(90, 30), teammates=((85, 20), (95, 50)), opponents=((92, 35), (100, 40)), **players):
+        game.add_frame(game.add_pass(ball, [80, 20]), teammates, opponents, **players)
+        expected.append((error,))
+        return game.frames[-1]
+
+    add_decision(None, keeper=[118, 40], own_keeper=[30, 40], actor=[84, 33])
+    add_decision("keeper_at_wrong_end", own_keeper=[114, 37])
+    add_decision("keeper_at_wrong_end", keeper=[50, 40])
+    add_decision("actor_far_from_ball", actor=[70, 45])
+    add_decision("rotated", actor=rotate((90, 30)))
+    add_decision("too_many_players", opponents=[[100, 30 + index] for index in range(12)])
+    del add_decision("no_actor")["freeze_frame"][0]
+    for player in add_decision("rotated")["freeze_frame"][1:]:
+        player["location"] = rotate(player["location"])
+    # Near the centre spot, only the visible area shows that the players, or they and that area, are rotated.
+    area = [(40, 0), (80, 0), (80, 38), (40, 38)]
+    for error, rotates_players, rotates_area in (
+        (None, False, False),
+        ("rotated", True, False),
+        ("rotated", True, True),
+    ):
+        frame = add_decision(error, (60, 36), [[55, 33], [65, 34]], [[56, 35], [65, 32]])
+        frame["visible_area"] = [value for vertex in area for value in (rotate(vertex) if rotates_area else vertex)]
+        for player in frame["freeze_frame"][1:] if rotates_players else ():
+            player["location"] = rotate(player["location"])
+    assert extract(game, "select frame_error from open_play order by event_index") == expected
+    assert extract(game, "select count(*) from decisions") == [(2,)]
+
+
+def test_the_realized_value_is_the_net_xg_of_20_seconds_of_the_period(extract):
+    game = GameBuilder(1)
+    for seconds, xg, team in ((0, 0.5, 0), (10, 0.125, 1), (20, 0.25, 0), (31, 0.0625, 0)):
+        game.seconds = seconds
+        game.add_shot([100, 40], xg, team=team)
+    game.period = 2
+    game.add_shot([100, 40], 0.75, team=1)
+    rows = extract(game, "select realized_value from labels inner join events using (event_uuid) order by event_index")
+    assert rows == [(0.625,), (-0.125,), (0.3125,), (0.0625,), (0.75,)]
+
+
+def test_an_offside_margin_counts_less_where_defenders_can_be_out_of_view(extract):
+    game = GameBuilder(1)
+    for defender_count, visible_width in ((4, 80), (4, 20), (10, 20)):
+        game.add_frame(
+            game.add_pass([80, 10], [70, 5], receipt=[70, 5]),
+            [[70, 5], [104, 10]],
+            [[96, 1 + index] for index in range(defender_count)],
+        )
+        game.frames[-1]["visible_area"] = [60, 0, 120, 0, 120, visible_width, 60, visible_width, 60, 0]
+    rows = extract(game, "select seen_offside_margin, unseen_offside_margin from candidates where offside_margin > 0")
+    confidence = math.exp(-6 * 0.75)
+    assert rows == [(2, 0), pytest.approx((2 * confidence, 4 * (1 - confidence))), (2, 0)]
+
+
+def test_a_game_has_codes_and_a_name_that_people_know(connection, tmp_path):
+    teams = {
+        1: ("South Korea", "Ghana"),
+        2: ("United States Women's", "WNT Finland"),
+        3: ("=Bayer Leverkusen", "Borussia Mönchengladbach"),
+    }
+    read_catalog(connection, write_open_data(tmp_path, {MEN: [*map(GameBuilder, teams)]}, teams=teams))
+    assert connection.execute("select game, game_name from matches order by game_id").fetchall() == [
+        ("KOR_GHA_1_GAME", "South Korea v Ghana"),
+        ("USA_FIN_2_GAME", "United States v Finland"),
+        ("BayerLeverkusen_BorussiaMonchengladbach_3_GAME", "Bayer Leverkusen v Borussia Mönchengladbach"),
+    ]
 
 
 def test_the_target_comes_from_the_receipt_or_else_the_direction(extract):
@@ -163,7 +239,7 @@ def test_earlier_moments_are_rotated_into_the_direction_of_the_deciding_team(ext
     [moment] = fetch_rows(run_sql(connection, "earlier_moments", game_ids=[1]))
     assert (moment["age"], moment["ball_holder"], moment["ball"]) == (1, "opponent", {"x": 87.5, "y": 17})
     assert (moment["teammates"], moment["opponents"]) == ([{"x": 63, "y": 0}], [{"x": 84, "y": 0}])
-    assert moment["keeper"] == {"x": 105, "y": 34}
+    assert (moment["keeper"], moment["own_keeper"]) == ({"x": 105, "y": 34}, None)
 
 
 def test_competitions_are_selected_by_name_or_id_with_an_optional_season(connection, tmp_path):
@@ -176,11 +252,11 @@ def test_competitions_are_selected_by_name_or_id_with_an_optional_season(connect
         (["901/2", "902"], [2, 3]),
         (["Test Cup 2030", "Women's Test Cup/2030/2031"], [1, 3]),
     ):
-        assert [game.game_id for game in find_games(connection, root, selectors)] == expected
+        assert [game.game_id for game in read_catalog(connection, root, selectors).games] == expected
     with pytest.raises(SportsdError, match=r"(?s)no competition 'Absent'.*Test Cup/2034 \(901/2\)"):
-        find_games(connection, root, ["Absent"])
+        read_catalog(connection, root, ["Absent"])
     with pytest.raises(SportsdError, match="not in StatsBomb's open-data layout"):
-        find_games(connection, tmp_path)
+        read_catalog(connection, tmp_path)
 
 
 @pytest.mark.parametrize("kind", ["events", "three-sixty"])
@@ -201,29 +277,16 @@ def test_competitions_are_selected_by_name_or_id_with_an_optional_season(connect
         (".json.gz", lambda data: data),
     ],
 )
-def test_a_corrupt_file_is_named(connection, tmp_path, kind, suffix, corrupt):
+def test_a_corrupt_file_is_named_and_skipped(connection, tmp_path, kind, suffix, corrupt):
     games = [GameBuilder(1), GameBuilder(2)]
     for game in games:
         game.add_frame(game.add_pass([60, 40], [80, 20]), TEAMMATES, OPPONENTS)
     directory = write_open_data(tmp_path, {MEN: games}) / kind
     path = directory / f"2{suffix}"
     path.write_bytes(corrupt((directory / "2.json").read_bytes()))
-    with pytest.raises(SportsdError) as error:
-        read_files(connection, "events" if kind == "events" else "frames", [directory / "1.json", path])
-    assert str(path) in str(error.value) and "1.json" not in str(error.value)
-
-
-def test_an_excluded_release_needs_event_uuids(connection, tmp_path):
-    with pytest.raises(SportsdError, match="has no answer_key"):
-        read_event_uuids(connection, [str(tmp_path)])
-    path = tmp_path / "answer_key" / "men_ground_truth.csv"
-    path.parent.mkdir()
-    path.write_text("\ufeffuid;Event_UUID\r\na; AB-1 \r\nb;cd-2\r\n;\r\n", encoding="utf-8")
-    assert read_event_uuids(connection, [str(tmp_path)]) == ["ab-1", "cd-2"]
-    for content in ("uid,game\na,b\n", "uid,event_uuid\na,\nb,cd-2\n"):
-        path.write_text(content)
-        with pytest.raises(SportsdError, match=r"(?=.*event_uuid).*men_ground_truth.csv"):
-            read_event_uuids(connection, [str(tmp_path)])
+    table = "events" if kind == "events" else "frames"
+    assert list(read_files(connection, table, [directory / "1.json", path])) == [path]
+    assert connection.execute(f"select game_id from {table}").fetchall() == [(1,)]
 
 
 @pytest.mark.parametrize("arguments", [{"events": 0}, {"min_stability": 95}, {"min_stability": float("nan")}])

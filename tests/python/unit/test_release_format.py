@@ -1,6 +1,7 @@
 """The release writers and the action-map renderer."""
 
 import itertools
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -47,6 +48,14 @@ def test_positions_have_a_row_per_player(tmp_path):
     assert (tmp_path / "answer_key/men_positions.csv").read_bytes() == (
         b"uid,role,action,x,y\nG__e,actor,,80,34\nG__e,teammate,A,90,50\nG__e,opponent,,85,20\nG__e,keeper,,103,34\n"
     )
+
+
+def test_the_own_keeper_is_flagged_in_the_positions_and_marked_on_the_map(tmp_path):
+    scene = replace(SCENE, own_keeper=SCENE.teammates["A"])
+    write_positions(tmp_path, "men", [replace(create_event("e", 0.1), scene=scene)], flag_keepers=True)
+    lines = (tmp_path / "answer_key/men_positions.csv").read_text().splitlines()
+    assert [line.rpartition(",")[2] for line in lines] == ["is_keeper", "False", "True", "False", "True"]
+    assert action_map.draw_action_map(scene).getpixel((752, 184)) == ImageColor.getrgb(action_map.OWN_KEEPER_COLOUR)
 
 
 def test_the_map_attacks_rightwards_with_y_upwards():

@@ -10,6 +10,8 @@ examples:
 
 import argparse
 import sys
+from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 from rich.console import Console
@@ -18,7 +20,7 @@ from rich.progress import Progress, TaskID
 from sportsd.cli.signals import convert_signals_to_interrupts
 from sportsd.core.formatting import escape_control_characters
 from sportsd.generation import GenerationSummary, generate_release
-from sportsd.generation.settings import DEFAULT_MIN_STABILITY
+from sportsd.generation.settings import DEFAULT_MIN_STABILITY, REALIZED_SECONDS
 from sportsd.generation.summary import NOTICE, SUMMARY_FILE
 
 
@@ -34,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="a competition's name or id, optionally with /SEASON; repeatable (default: all)",
     )
-    add("--seed", type=int, default=0, metavar="N", help="seed of the folds, refits, letters and sample (default: 0)")
+    add("--seed", type=int, default=0, metavar="N", help="seed of the folds, refits and sample (default: 0)")
     add(
         "--min-stability",
         type=float,
@@ -48,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=Path,
         metavar="DIR",
-        help="leave out every game that holds an event of this release; repeatable",
+        help="leave out every game of this release, or stop if one cannot be identified; repeatable",
     )
     add("--no-media", action="store_true", help="draw no maps or frames")
 
@@ -77,13 +79,16 @@ def run(args: argparse.Namespace) -> int:
     print(NOTICE)
     print(*map(escape_control_characters, _format_summary(summary, args.output_directory)), sep="\n")
     for warning in summary.warnings:
-        print(f"Warning: {warning}", file=sys.stderr)
+        print(f"Warning: {escape_control_characters(warning)}", file=sys.stderr)
     return 0
 
 
 def _format_summary(summary: GenerationSummary, output_directory: Path) -> list[str]:
     counts = summary.counts
     games = {status: len(ids) for status, ids in summary.game_ids.items()}
+    exclusion_counts = Counter(
+        "absent" if row["matched_by"] == "absent" else f"matched by {row['matched_by']}" for row in summary.exclusions
+    )
     quality = {name: "undefined" if value is None else f"{value:.3f}" for name, value in summary.quality.items()}
     return [
         *(
@@ -91,7 +96,9 @@ def _format_summary(summary: GenerationSummary, output_directory: Path) -> list[
             for row in summary.seasons
         ),
         f"Games: {games['used']} used; skipped {games['without_frames']} without frames, "
-        f"{games['without_events']} without events, {games['excluded']} excluded",
+        f"{games['without_events']} without events, {games['corrupt']} corrupt, {games['excluded']} excluded",
+        *([f"Games of the excluded releases: {_format_counts(exclusion_counts)}"] if exclusion_counts else []),
+        f"Bad frames dropped: {_format_counts(summary.bad_frames)}",
         f"Events: {counts['decision_count']} decisions, {counts['valued_count']} with an identifiable choice, "
         f"{counts['qualifying_count']} stable",
         f"Method: {summary.method['models']}",
@@ -99,7 +106,23 @@ def _format_summary(summary: GenerationSummary, output_directory: Path) -> list[
         f"on {counts['pass_count']} passes",
         f"xG: AUC {quality['xg_auc']} (StatsBomb's: {quality['statsbomb_xg_auc']}), "
         f"calibration error {quality['xg_calibration_error']}, on {counts['shot_count']} shots",
+        "Success rate, predicted and observed (standard error):",
+        *(
+            f"  {row['predicted']:.3f}  {row['observed']:.3f} ({row['standard_error']:.3f})  "
+            f"{row['option_count']:>6} {row['group']}"
+            for row in summary.calibration
+        ),
+        f"Share of a chosen option's predicted advantage realised in {REALIZED_SECONDS} s (95% interval):",
+        *(
+            f"  {row['slope']:.2f} ({row['ci_low']:.2f} to {row['ci_high']:.2f})  {row['options']}"
+            for row in summary.realized_advantage
+            if row["is_weighted"] and row["slope"] is not None
+        ),
         f"Stability in fresh refits: {quality['fresh_stability']} ({quality['unfiltered_stability']} unfiltered)",
         f"Accuracy: players {quality['player_accuracy']}, random pick {quality['random_accuracy']}",
         f"Wrote {summary.event_count} events to {output_directory}. Its {SUMMARY_FILE} has the full record.",
     ]
+
+
+def _format_counts(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {name.replace('_', ' ')}" for name, count in counts.items() if count) or "none"

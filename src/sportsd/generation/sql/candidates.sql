@@ -9,13 +9,9 @@ with scenes as (
         ball,
         teammates,
         keeper,
-        if(keeper is null, opponents, list_append(opponents, keeper)) as defenders,
-        -- The second-last opponent. A keeper who is out of view is taken to be the last.
-        greatest(
-            list_reverse_sort([defender.x for defender in defenders])[if(keeper is null, 1, 2)],
-            ball.x,
-            getvariable('pitch_length') / 2
-        ) as offside_line
+        defenders,
+        visible_area,
+        offside_line
     from decisions
     inner join choices using (game_id, decision_index)
 ),
@@ -35,11 +31,23 @@ options as (
     )
 ),
 
+viewed_options as (
+    select
+        * exclude (visible_area),
+        -- The camera's view matters only for a teammate who seems offside.
+        case when option_index > 0 and target.x > offside_line then
+            get_visible_share(get_crossings(least(target.x, getvariable('pitch_length') - 0.1), visible_area))
+        else 1 end as visible_share
+    from options
+),
+
 defender_offsets as (
     select
         game_id,
         decision_index,
         option_index,
+        defender.x > ball.x as is_behind_ball,
+        defender.x > target.x as is_behind_target,
         get_distance(ball, target) as length,
         get_distance(ball, defender) as ball_distance,
         get_distance(target, defender) as target_distance,
@@ -51,7 +59,7 @@ defender_offsets as (
         project_along(shooter, get_goal(), defender) as goal_along,
         project_across(shooter, get_goal(), defender) as goal_across,
         not is_keeper and goal_along > 0 as is_goal_side
-    from (select * exclude (defenders, teammates), unnest(defenders) as defender from options)
+    from (select * exclude (defenders, teammates, visible_area), unnest(defenders) as defender from options)
 ),
 
 -- A distance to no defender is 99 m, which is beyond the last knot of every model.
@@ -70,6 +78,8 @@ defender_features as (
         coalesce(min(degrees(atan2(across, along))) filter (is_between and ball_distance < 5), 99) as press_angle,
         min(ball_distance + target_distance - length) as lane_detour,
         coalesce(sum(exp(-across / (1 + along / 8))) filter (is_between), 0) as lane_density,
+        count(*) filter (is_behind_ball) as n_behind_ball,
+        count(*) filter (is_behind_target) as n_behind_target,
         count(*) filter (is_goal_side) as n_goal_side,
         coalesce(min(sqrt(goal_along * goal_along + goal_across * goal_across)) filter (is_goal_side), 99)
             as goal_side_space,
@@ -93,13 +103,26 @@ select
     ball.x as ball_x,
     abs(target.y - getvariable('pitch_width') / 2) as target_flank,
     get_distance(ball, target) as length,
-    target.x - ball.x as progress,
-    progress / greatest(length, 0.01) as direction,
+    (target.x - ball.x) / greatest(length, 0.01) as direction,
     get_distance(shooter, get_goal()) as goal_distance,
     get_goal_angle(shooter) as goal_angle,
     if(option_index = 0, 0, round(target.x - offside_line, 2)) as offside_margin,
+    -- Positions are imprecise, so this rises from 0 to 1 over the metre around the line.
+    clamp(offside_margin + 0.5, 0, 1) as offside_degree,
+    len(defenders) as n_defenders,
+    -- Roughly the probability that no defender out of view is level with the target: 1 if ten are in view, or if the
+    -- camera covers the pitch's width there.
+    exp(-greatest(10 - n_defenders, 0) * (1 - visible_share)) as view_confidence,
+    clamp(offside_margin, 0, 2) * view_confidence as seen_offside_margin,
+    clamp(offside_margin, 0, 4) * (1 - view_confidence) as unseen_offside_margin,
+    get_distance(ball, get_goal()) as ball_goal_distance,
+    ball_goal_distance - goal_distance as goal_progress,
+    abs(ball.y - getvariable('pitch_width') / 2) as ball_flank,
+    is_in_box(target) and not is_in_box(ball) as is_into_box,
+    -- A receiver near the goal, with the keeper off the line of the shot.
+    clamp((20 - goal_distance) / 12, 0, 1) * least(keeper_offset / 3, 1) as open_goal,
     defender_features.* exclude (game_id, decision_index, option_index),
     target_space / greatest(length, 1) as relative_space
-from options
+from viewed_options
 inner join defender_features using (game_id, decision_index, option_index)
 order by game_id, decision_index, option_index;

@@ -55,7 +55,8 @@ select
     labels.conceding,
     labels.final_cell_index,
     labels.ends_with_team,
-    labels.ends_with_opponent
+    labels.ends_with_opponent,
+    labels.realized_value
 from decisions
 inner join labels using (game_id, event_uuid)
 left join identified_choices using (game_id, decision_index)

@@ -1,26 +1,30 @@
--- Grain: one row per open-play pass or shot with the foot that has two to ten visible teammates.
-create or replace table decisions as
-with open_play as (
-    select
-        * replace (list_sort(list_distinct(teammates)) as teammates),
-        concat_ws(
-            '_',
-            printf('%03dm%02d', minute, second),
-            sanitize_name(regexp_replace(team, ' (Women''s|W)$', '')),
-            sanitize_name(string_split(trim(player), ' ')[-1])
-        ) as base_stem
-    from moments
-    where
-        body_part in ('Left Foot', 'Right Foot')
-        and minute is not null
-        and case event_type
-            when 'Pass'
-                then subtype in ('', 'Recovery', 'Interception') and outcome not in ('Injury Clearance', 'Unknown')
-            when 'Shot' then subtype = 'Open Play' and get_distance(ball, get_goal()) <= getvariable('shot_range')
-        end
-),
+-- Grain: one row per open-play pass or shot with the foot that has a freeze frame.
+create or replace table open_play as
+select
+    moments.*,
+    get_team_name(team) as team_name,
+    get_display_name(coalesce(lineups.nickname, player)) as player_name,
+    -- No rule finds the family name in every language, so the stem has the whole name.
+    concat_ws(
+        '_', printf('%03dm%02d', minute, second), sanitize_name(team_name, ''), sanitize_name(player_name, '_')
+    ) as base_stem
+from moments
+left join lineups using (game_id, player)
+where
+    body_part in ('Left Foot', 'Right Foot')
+    and minute is not null
+    and case event_type
+        when 'Pass' then subtype in ('', 'Recovery', 'Interception') and outcome not in ('Injury Clearance', 'Unknown')
+        when 'Shot' then subtype = 'Open Play' and get_distance(ball, get_goal()) <= getvariable('shot_range')
+    end;
 
-receipts as (
+-- Grain: one row per row of `open_play` whose frame is unusable.
+create or replace table bad_frames as
+select game_id, frame_error from open_play where frame_error is not null;
+
+-- Grain: one row per row of `open_play` with a usable frame, two or more teammates and an outfield opponent.
+create or replace table decisions as
+with receipts as (
     select
         passes.game_id,
         passes.event_uuid,
@@ -45,10 +49,20 @@ select
     minute,
     team,
     player,
+    team_name,
+    player_name,
     ball,
     teammates,
     opponents,
+    defenders,
     keeper,
+    own_keeper,
+    -- The second-last opponent. A keeper who is out of view is taken to be the last.
+    greatest(
+        list_reverse_sort([defender.x for defender in defenders])[if(keeper is null, 1, 2)],
+        ball.x,
+        getvariable('pitch_length') / 2
+    ) as offside_line,
     visible_area,
     event_type = 'Shot' as is_shot,
     outcome = if(is_shot, 'Goal', '') as is_success,
@@ -58,4 +72,4 @@ select
     duration
 from open_play
 left join receipts using (game_id, event_uuid)
-where len(teammates) between 2 and 10 and len(opponents) > 0;
+where frame_error is null and len(teammates) >= 2 and len(opponents) > 0;

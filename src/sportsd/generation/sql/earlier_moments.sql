@@ -20,6 +20,7 @@ history as (
     inner join moments
         on
             events.game_id = moments.game_id
+            and moments.frame_error is null
             and events.period = moments.period
             and events.event_index > moments.event_index
             and events.seconds - moments.seconds between 0.5 and 10
@@ -47,7 +48,9 @@ select
     ) as teammates,
     if(is_same_team, opponents, [rotate_point(point) for point in teammates if point is distinct from own_keeper])
         as opponents,
-    case when is_same_team then keeper when own_keeper is not null then rotate_point(own_keeper) end as keeper
+    case when is_same_team then keeper when own_keeper is not null then rotate_point(own_keeper) end as keeper,
+    case when is_same_team then own_keeper when moments.keeper is not null then rotate_point(moments.keeper) end
+        as own_keeper
 from latest_history
 inner join moments using (game_id, event_uuid)
 where game_id in (select unnest($game_ids))

@@ -8,7 +8,9 @@ with controlled_actions as (
         period,
         action_index,
         event_uuid,
+        seconds,
         team,
+        xg,
         team = min(team) over (partition by game_id) as is_first_team,
         get_cell_index(start_x, start_y) as cell_index,
         if(is_first_team, 1 - xg, 1) as first_team_miss,
@@ -28,12 +30,17 @@ windowed_actions as (
         1 - product(first_team_miss) over long_window as first_team_long,
         1 - product(second_team_miss) over long_window as second_team_long,
         lead(cell_index, getvariable('label_horizon') + 1) over chronological as final_cell_index,
-        lead(team, getvariable('label_horizon') + 1) over chronological as final_team
+        lead(team, getvariable('label_horizon') + 1) over chronological as final_team,
+        sum(if(is_first_team, xg, -xg)) over time_window as first_team_net_xg
     from controlled_actions
     window
         chronological as (partition by game_id, period order by action_index),
         short_window as (chronological rows between 1 following and getvariable('label_horizon') following),
-        long_window as (chronological rows between current row and 9 following)
+        long_window as (chronological rows between current row and 9 following),
+        time_window as (
+            partition by game_id, period order by seconds
+            range between current row and getvariable('realized_seconds') following
+        )
 )
 
 select
@@ -48,7 +55,9 @@ select
     if(is_first_team, second_team_short, first_team_short) as conceding,
     coalesce(final_cell_index, 0) as final_cell_index,
     coalesce(final_team = team, false) as ends_with_team,
-    coalesce(final_team <> team, false) as ends_with_opponent
+    coalesce(final_team <> team, false) as ends_with_opponent,
+    -- What happened, for testing the key. No model is fitted to it.
+    if(is_first_team, 1, -1) * first_team_net_xg as realized_value
 from windowed_actions;
 
 -- Grain: one row per game and cell.

@@ -32,14 +32,35 @@ create macro get_goal_angle(point) as degrees(atan2(
     pow(get_distance(point, get_goal()), 2) - pow(getvariable('goal_width') / 2, 2)
 ));
 
+-- The y of each point at which the edges of `polygon` cross the line across the pitch at `line_x`, in ascending order.
+create macro get_crossings(line_x, polygon) as list_sort([
+    edge[1].y + (line_x - edge[1].x) / (edge[2].x - edge[1].x) * (edge[2].y - edge[1].y)
+    for edge in list_zip(polygon, polygon[2:] || polygon[:1]) if (edge[1].x < line_x) <> (edge[2].x < line_x)
+]);
+create macro is_inside(point, polygon) as len([
+    crossing for crossing in get_crossings(clamp(point.x, 0.1, getvariable('pitch_length') - 0.1), polygon)
+    if crossing < clamp(point.y, 0.1, getvariable('pitch_width') - 0.1)
+]) % 2 = 1;
+-- The share of the pitch's width between the outer crossings. It is 1 if there are none, as the area is then unknown.
+create macro get_visible_share(crossings) as coalesce(
+    (clamp_y(crossings[-1]) - clamp_y(crossings[1])) / getvariable('pitch_width'), 1
+);
+create macro is_in_box(point) as (
+    point.x >= getvariable('pitch_length') - getvariable('box_depth')
+    and abs(point.y - getvariable('pitch_width') / 2) <= getvariable('box_width') / 2
+);
+
 -- The index of the 3 m cell that holds a point. The two flanks share their cells.
 create macro get_cell_index(x, y) as (
     least(floor(x / 3), 34) * 12 + floor(abs(y - getvariable('pitch_width') / 2) / 3)
 )::integer;
 
--- A reproducible random sort key. Unlike hash(), md5 is the same in every DuckDB version.
-create macro get_random_key(purpose, identifier) as md5(concat_ws(':', getvariable('seed'), purpose, identifier));
-
--- The part of a name that is safe in a uid, and so in a directory name.
-create macro sanitize_name(name) as left(regexp_replace(strip_accents(name), '[^\pL\pN]', '', 'g'), 24);
+-- The part of a name that is safe in a uid, and so in a directory name, with `separator` between its words.
+create macro sanitize_name(name, separator) as rtrim(left(
+    array_to_string(regexp_extract_all(replace(strip_accents(name), '''', ''), '[\pL\pN]+'), separator), 40
+), '_');
+-- A spreadsheet would run a cell that starts with one of these characters as a formula.
+create macro get_display_name(name) as nullif(trim(regexp_replace(name, '^[\s=+@-]+|\pC', '', 'g')), '');
+-- The split already says that a team is a women's team.
+create macro get_team_name(name) as get_display_name(regexp_replace(name, '^WNT | (Women''s|W)$', '', 'g'));
 create macro get_game_id(path) as split_part(parse_filename(path), '.', 1)::bigint;

@@ -6,14 +6,18 @@ with events as (
 lettered_options as (
     select
         valued_options.*,
-        -- The letters are in random order, and the shot is last.
+        -- A hash of the event alone orders the letters, so they are the same in every release and say nothing of
+        -- position or value. It omits event_uuid, which StatsBomb can replace. The shot is last.
         row_number() over (
             partition by game_id, decision_index
-            order by option_index = 0, get_random_key('letter', concat_ws(':', game_id, decision_index, option_index))
+            order by
+                option_index = 0,
+                md5(printf('%.3f %.2f %.2f %.2f %.2f', decisions.seconds, ball.x, ball.y, target_x, target_y))
         ) as letter_index,
         if(option_index = 0, $shot_label, chr(64 + letter_index::integer)) as action
     from valued_options
     semi join events using (game_id, decision_index)
+    inner join decisions using (game_id, decision_index)
     where game_id between list_min($game_ids) and list_max($game_ids)
 ),
 
@@ -39,12 +43,17 @@ select
     decision_index,
     matches.split,
     matches.game,
+    matches.game_name,
+    decisions.team_name,
+    decisions.player_name,
     decisions.stem,
     decisions.event_uuid,
     decisions.minute,
     decisions.ball,
     decisions.opponents,
     decisions.keeper,
+    decisions.own_keeper,
+    decisions.offside_line,
     decisions.visible_area,
     events.stratum,
     events.stability,

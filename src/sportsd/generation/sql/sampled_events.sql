@@ -25,8 +25,9 @@ stratified_events as (
             when delta <= medium_delta then 'medium_vaep'
             else 'high_vaep'
         end as stratum,
+        -- Unlike hash(), md5 is the same in every DuckDB version.
         row_number() over (
-            partition by stratum order by get_random_key('sample', concat(game_id, ':', decision_index))
+            partition by stratum order by md5(concat_ws(':', $seed, game_id, decision_index))
         ) as draw_index
     from qualifying_events
     cross join limits

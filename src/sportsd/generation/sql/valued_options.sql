@@ -33,6 +33,8 @@ select
     game_id,
     decision_index,
     count(*) as n_options,
+    avg(ev) as mean_ev,
+    max(ev) as best_ev,
     round(max(ev) - max(ev) filter (is_chosen), getvariable('ev_decimals')) as delta,
     arg_max(stability, (ev, is_chosen, option_index)) as stability,
     arg_max(fresh_stability, (ev, is_chosen, option_index)) as fresh_stability
