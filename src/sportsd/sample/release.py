@@ -19,7 +19,7 @@ DEFAULT_EVENTS = 150
 DEFAULT_RUNS = len(BASE_RESPONDERS)
 FRAME_COUNT = 4
 MARKER_TEXT = (
-    "This folder is synthetic data from `sportsd sample`, not the SportsD release.\n"
+    "This directory is synthetic data from `sportsd sample`, not the SportsD release.\n"
     "Its teams, values and models are invented, so no score on it says anything about real ones.\n"
 )
 
