@@ -113,7 +113,7 @@ def run_sportsd(*arguments, cwd=None, **variables):
 
 def assert_same_rows(actual, expected, relation, actual_relation=None):
     """Compare a relation of two warehouses, in any row order. Float sums may differ in their last digits."""
-    columns = expected.rows(f"describe {relation}")
+    columns = expected.rows(f"describe from {relation}")
     order = ", ".join(
         f'"{row["column_name"]}"' for row in sorted(columns, key=lambda row: row["column_type"] == "DOUBLE")
     )

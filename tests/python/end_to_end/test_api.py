@@ -84,6 +84,11 @@ def test_every_mart_and_column_is_described_in_the_catalog(sample):
     assert [row for row in comments if not row[2]] == []
 
 
+def test_a_path_that_duckdb_cannot_write_is_rejected(tmp_path):
+    with pytest.raises(sportsd.SportsdError, match="Choose another warehouse"):
+        sportsd.build(db=tmp_path / "why?" / "w.duckdb")
+
+
 def test_one_version(sample):
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert sportsd.__version__ == declared == sample.rows("from release")[0]["package_version"]

@@ -3,21 +3,24 @@
 import json
 import shutil
 import subprocess
+from types import SimpleNamespace
 
 import duckdb
 import pytest
 from snapshot import create_git_repository
-from support import BIN, ROOT, SAMPLE, environment
+from support import BIN, ROOT, SAMPLE, assert_same_rows, get_environment
+
+pytestmark = pytest.mark.slow
 
 USERS_WAREHOUSE = "not to be replaced"
 MARTS = {path.stem for path in (ROOT / "models" / "marts").rglob("*.sql")}
 
 
-def dbt(project, *arguments, **variables):
+def run_consumer_dbt(project, *arguments, **variables):
     return subprocess.run(
         [BIN / "dbt", *arguments, "--no-use-colors"],
         cwd=project,
-        env=environment(SPORTSD_GIT_URL=(project.parent / "repository").as_uri(), **variables),
+        env=get_environment(SPORTSD_GIT_URL=(project.parent / "repository").as_uri(), **variables),
         capture_output=True,
         text=True,
     )
@@ -34,7 +37,7 @@ def project(tmp_path_factory):
         ["deps"],
         ["build", "--exclude", "tag:grain", "--vars", json.dumps({"sportsd_release": "release"})],
     ):
-        result = dbt(project, *arguments)
+        result = run_consumer_dbt(project, *arguments)
         assert result.returncode == 0, result.stdout
         assert "published" not in result.stdout
     return project
@@ -54,9 +57,14 @@ def test_marts_land_in_their_own_schema_and_the_consumer_keeps_its_naming(query)
     assert schemas["lab_own_internal"] == ["sharp_against_players"]
 
 
-def test_every_mart_reads_and_has_the_rows_of_the_warehouse(query, sample):
-    for mart in MARTS:
-        assert query(f"select count(*) from sportsd.{mart}") == sample.fetch(f"select count(*) from {mart}")[1]
+def test_every_mart_has_the_values_of_the_warehouse(project, sample):
+    with duckdb.connect(project / "consumer.duckdb", read_only=True) as connection:
+        consumer = SimpleNamespace(query=lambda sql: connection.execute(sql).to_arrow_table())
+        for mart in MARTS - {"release"}:
+            assert_same_rows(consumer, sample, mart, f"sportsd.{mart}")
+        assert connection.sql("select folder, is_sample from sportsd.release").fetchall() == [
+            (str(project / "release"), True)
+        ]
 
 
 def test_the_consumers_models_get_the_warehouses_values(query, sample):
@@ -85,7 +93,7 @@ def test_nothing_is_published_or_replaced(project):
 
 def test_an_unset_release_is_an_error_and_not_the_sample(project, tmp_path):
     fresh = shutil.copytree(project, tmp_path / "consumer", ignore=shutil.ignore_patterns("*.duckdb"))
-    result = dbt(fresh, "build")
+    result = run_consumer_dbt(fresh, "build")
     assert result.returncode == 1
     assert "Set the var sportsd_release" in result.stdout
     with duckdb.connect(fresh / "consumer.duckdb", read_only=True) as connection:

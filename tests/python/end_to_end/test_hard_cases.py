@@ -6,7 +6,7 @@ import re
 
 import pytest
 from pytest import approx
-from support import event, write_key, write_responses
+from support import create_event, write_key, write_responses
 
 import sportsd
 
@@ -18,9 +18,9 @@ RIGHT = {"q3_ev": {"A": 0.9, "B": 0.1}}
 
 def write_answer_key(directory):
     def create_events(uids):
-        return [event(uid, game=uid.partition("__")[0]) for uid in uids]
+        return [create_event(uid, game=uid.partition("__")[0]) for uid in uids]
 
-    flat = event("g1__flat", {"A": 0.7, "B": 0.7, "C": 0.7})
+    flat = create_event("g1__flat", {"A": 0.7, "B": 0.7, "C": 0.7})
     return write_key(
         directory, men=create_events(UIDS), women=[*create_events(["g1__w", U1]), flat], many=create_events(MANY)
     )
@@ -360,7 +360,7 @@ def test_equal_options_are_all_optimal(warehouse):
 
 @pytest.fixture(scope="module")
 def rejected(tmp_path_factory):
-    directory = write_answer_key(tmp_path_factory.mktemp("refused") / "release")
+    directory = write_answer_key(tmp_path_factory.mktemp("rejected") / "release")
     files = {name: write_responses(directory, name, entries) for name, (entries, _) in REJECTED.items()}
     return directory, files
 
@@ -373,6 +373,7 @@ def test_a_misunderstood_loose_file_is_rejected(warehouse, rejected, name):
     assert REJECTED[name][1] in str(caught.value)
 
 
+@pytest.mark.slow
 def test_misunderstood_files_fail_the_build_until_the_remedy_is_set(rejected):
     directory, _ = rejected
     db = directory.parent / "w.duckdb"

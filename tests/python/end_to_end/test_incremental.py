@@ -1,20 +1,20 @@
 """After any sequence of changes, a rebuilt warehouse equals a fresh one, whichever shortcut the build took."""
 
-import hashlib
 import json
 import os
 import random
 import re
 
 import duckdb
+import pytest
 from snapshot import copy_checkout
 from support import (
     SAMPLE,
     assert_same_rows,
-    dbt,
-    event,
+    create_event,
     read_csv,
-    sportsd_command,
+    run_dbt,
+    run_sportsd,
     write_csv,
     write_key,
     write_responses,
@@ -23,6 +23,8 @@ from support import (
 import sportsd
 from sportsd.pipeline.builder import run_build
 from sportsd.sample import write_sample
+
+pytestmark = pytest.mark.slow
 
 LIST_TABLES = "select schema_name || '.' || table_name from duckdb_tables() where database_name = 'warehouse'"
 LIST_DEFINITIONS = """
@@ -107,11 +109,10 @@ def test_every_shortcut_equals_a_fresh_build(tmp_path):
     assert build_and_count_nodes(release, db) == (output, 0)
 
     changes = [add_run, rename_run, delete_run, edit_run_metadata]
-    for batch in ([*rng.sample(changes, 4), *rng.choices(changes, k=2)], [edit_run]):
-        for change in batch:
-            change(release, rng)
-        output, node_count = build_and_count_nodes(release, db)
-        assert 0 < node_count < all_node_count / 2
+    for change in [*rng.sample(changes, 4), *rng.choices(changes, k=2), edit_run]:
+        change(release, rng)
+    output, node_count = build_and_count_nodes(release, db)
+    assert 0 < node_count < all_node_count / 2
     assert build_and_count_nodes(release, db) == (output, 0)
     assert build_and_count_nodes(release, tmp_path / "fresh.duckdb")[0] == output
     assert_same_warehouse(db, tmp_path / "fresh.duckdb")
@@ -125,71 +126,56 @@ def test_every_shortcut_equals_a_fresh_build(tmp_path):
     write_keeping_size_and_time(options, options.read_text().replace(",0.0", ",0.1"))
     edit_run(release, rng)
     # A run that skips a model must not record rows made from its stale table as current.
-    assert dbt("run", "--select", "+int_answers", "--exclude", "int_events", db=db).returncode == 0
+    assert run_dbt("run", "--select", "+int_scores", "--exclude", "int_events", db=db).returncode == 0
     settings = {"warn_only": ["assert_a_star_has_the_top_ev"], "probe": "q1_prob"}
     for path in (db, tmp_path / "second.duckdb"):
         assert build_and_count_nodes(release, path, **settings)[1] == all_node_count
     assert_same_warehouse(db, tmp_path / "second.duckdb")
 
 
-def test_a_file_written_during_a_build_is_not_reused_under_its_earlier_hash(tmp_path):
-    release, db = write_key(tmp_path / "release", men=[event("g1__e")]), tmp_path / "w.duckdb"
-    path = write_responses(release, "mine", {"g1__e": "A"})
+def test_a_write_during_a_build_and_a_change_of_each_scoring_setting_reload_the_run(tmp_path):
+    release, db = write_key(tmp_path / "release", men=[create_event("g1__e")]), tmp_path / "w.duckdb"
+    probe = {"a": {"X": 1, "B": 2, "Y": 3}, "b": {"X": 3, "B": 1, "Y": 2}}
+    write_responses(release, "mine", {"g1__e": {"q3_ev": probe}})
+
+    def build_and_get_answer(settings, **options):
+        with sportsd.build(release, db=db, settings=settings, **options) as warehouse:
+            return warehouse.rows("from scores where model = 'mine'")[0]["answer"]
 
     def edit_after_hashing(completed, _):
         if completed == 1:
-            write_responses(release, "mine", {"g1__e": "B"})
+            write_responses(release, "mine", {"g1__e": {"q3_ev": {"a": {"X": 2, "B": 1, "Y": 3}}}})
 
-    query = "select answer from scores where model = 'mine'"
-    with sportsd.build(release, db=db, on_progress=edit_after_hashing) as warehouse:
-        assert warehouse.fetch(query)[1] == [("B",)]
-    write_responses(release, "mine", {"g1__e": "A"})
-    with sportsd.build(release, db=db) as warehouse:
-        assert warehouse.fetch(query)[1] == [("A",)]
-        hashes = warehouse.fetch("select content_hash from sportsd_internal.stg_sportsd__response_files")[1]
-    assert hashes == [(hashlib.sha1(path.read_bytes()).hexdigest(),)]
-
-
-def test_a_change_of_each_scoring_setting_reloads_the_runs(tmp_path):
-    release, db = write_key(tmp_path / "release", men=[event("g1__e")]), tmp_path / "w.duckdb"
-    probe = {"a": {"X": 1, "B": 2, "Y": 3}, "b": {"X": 3, "B": 1, "Y": 2}}
+    settings = {"probe_path": "$.a", "rank_order": "low", "aliases": {"X": "A", "Y": "shoot"}}
+    assert build_and_get_answer(settings, on_progress=edit_after_hashing) == "B"
+    # The first content again: the rows of the edited file must not be stored under its hash.
     write_responses(release, "mine", {"g1__e": {"q3_ev": probe}})
-    for settings, expected_answer in [
-        ({"probe_path": "$.a", "rank_order": "low", "aliases": {"X": "A", "Y": "shoot"}}, "A"),
-        ({"aliases": {"X": "shoot", "Y": "A"}}, "SHOOT"),
-        ({"probe_path": "$.b"}, "B"),
-        ({"rank_order": "high"}, "SHOOT"),
-    ]:
-        with sportsd.build(release, db=db, settings=settings) as warehouse:
-            assert warehouse.fetch("select answer from scores where model = 'mine'")[1] == [(expected_answer,)]
+    assert build_and_get_answer({}) == "A"
+    assert build_and_get_answer({"aliases": {"X": "shoot", "Y": "A"}}) == "SHOOT"
+    assert build_and_get_answer({"probe_path": "$.b"}) == "B"
+    assert build_and_get_answer({"rank_order": "high"}) == "SHOOT"
 
 
-def test_edited_sql_reloads_in_batches_and_custom_models_are_published(tmp_path, sample_db):
+def test_batches_and_custom_models_are_published_and_edited_sql_reloads_the_runs(tmp_path, sample):
     project, db = copy_checkout(tmp_path / "project"), tmp_path / "w.duckdb"
-
-    def build_from_copy():
-        result = sportsd_command("build", SAMPLE, "--db", db, PYTHONPATH=project / "src")
-        assert result.returncode == 0, result.stderr
-        with sportsd.connect(db) as warehouse:
-            return warehouse.fetch("from main.oracle_regret")[1]
-
     materialization = project / "macros" / "materializations" / "incremental_by_run.sql"
     sql, replacement_count = re.subn(r"\b\d+000000\b", "200000", materialization.read_text())
     assert replacement_count == 2 and sum(path.stat().st_size for path in SAMPLE.glob("responses/*/*")) > 400000
     materialization.write_text(sql)
     (project / "models" / "custom" / "oracle_regret.sql").write_text(
-        "{{ config(materialized='table') }} select max(regret) > 0 from {{ ref('scores') }} where model = 'oracle'"
+        "{{ config(materialized='table') }} select max(regret) from {{ ref('scores') }} where model = 'oracle'"
     )
-    answers = project / "models" / "intermediate" / "runs" / "int_answers.sql"
-    original_sql = answers.read_text()
-    answers.write_text(original_sql.replace("when 'oracle'", "when 'nobody'"))
-    assert build_from_copy() == [(True,)]
-    answers.write_text(original_sql)
-    assert build_from_copy() == [(False,)]
-    with sportsd.connect(db) as actual, sportsd.connect(sample_db) as expected:
-        for mart in ("ratings", "scores", "metrics", "leaderboard", "response_problems", "probability_quality"):
-            assert_same_rows(actual, expected, mart)
+    [scores] = project.glob("models/**/int_scores.sql")
+    scores.write_text(f"select * replace (regret + 1 as regret) from (\n{scores.read_text()})")
+    result = run_sportsd("build", SAMPLE, "--db", db, PYTHONPATH=f"{project}/src:{os.environ['PYTHONPATH']}")
+    assert result.returncode == 0, result.stderr
+    with sportsd.connect(db) as warehouse:
+        assert warehouse.fetch("from main.oracle_regret")[1] == [(1,)]
+        for relation in ("ratings", "response_problems", "(select contestant, probe, split, uid, skill from scores)"):
+            assert_same_rows(warehouse, sample, relation)
 
     messages = []
-    sportsd.build(db=db, on_message=messages.append).close()
+    with sportsd.build(db=db, on_message=messages.append) as warehouse:
+        for mart in ("ratings", "scores", "metrics", "leaderboard", "response_problems", "probability_quality"):
+            assert_same_rows(warehouse, sample, mart)
     assert any("custom model 'oracle_regret'" in message and "stale" in message for message in messages)

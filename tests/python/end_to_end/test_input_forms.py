@@ -8,14 +8,14 @@ import unicodedata
 
 import pytest
 from pytest import approx
-from support import event, key_rows, write_responses
+from support import create_event, create_key_rows, write_responses
 
 import sportsd
 
 EVENTS = [
-    event("g1__Acuña", {"A": 0.1, "F": 0.04, "SHOOT": -0.01}, human="F"),
-    event('g1__O\'Hara, "K"', {"A": 0.1, "F": 0.25}, human="F"),
-    event("g2__Jović", {"A": 0.5, "F": 0.125, "SHOOT": 0.75}, game="g2", human="F"),
+    create_event("g1__Acuña", {"A": 0.1, "F": 0.04, "SHOOT": -0.01}, human="F"),
+    create_event('g1__O\'Hara, "K"', {"A": 0.1, "F": 0.25}, human="F"),
+    create_event("g2__Jović", {"A": 0.5, "F": 0.125, "SHOOT": 0.75}, game="g2", human="F"),
 ]
 ANSWERS = [{"uid": item["uid"], "answer": answer} for item, answer in zip(EVENTS, ["shot", "A", "A"], strict=True)]
 REGRET = (0.11 + 0.15 + 0.25) / 3
@@ -70,7 +70,7 @@ def write_release_of_forms(directory):
     """The release is in a directory with special characters, beside a decoy that the name would match as a pattern."""
     release = directory / SPECIAL_CHARACTERS
     decoy = directory / SPECIAL_CHARACTERS.replace("[0]", "0")
-    options, truth = key_rows(EVENTS)
+    options, truth = create_key_rows(EVENTS)
     files = {decoy / "answer_key" / "decoy_options.csv": format_csv(options)}
     for name, form in FORMS.items():
         files[release / "answer_key" / f"{name}_options.csv"] = form(options)

@@ -1,22 +1,24 @@
 """Each data test has a broken input that makes it, by name, fail.
 
 A failure stops the tests behind it, so the inputs come in stages. In a stage each defect has a split or an
-event of its own, and the build's output must put it under the right test and nowhere else.
+event of its own, and must be reported under the right test and nowhere else. The stages of bad rows run the tests'
+compiled SQL, with no dbt process.
 """
 
 import re
 
 import pytest
-from support import ROOT, dbt, event, key_rows, write_csv, write_key, write_responses
+from compiled_data_tests import run_key_tests
+from support import ROOT, create_event, create_key_rows, run_dbt, write_csv, write_key, write_responses
 
 import sportsd
 
-EVENTS = [event(f"g{i}__e", game=f"g{i}", human="B" if i % 2 else "A") for i in range(4)]
+EVENTS = [create_event(f"g{i}__e", game=f"g{i}", human="B" if i % 2 else "A") for i in range(4)]
 ZERO_DELTA, POSITIVE_DELTA = "g0__e", "g1__e"
 
 
 def write_broken(release, split, edit, events=EVENTS):
-    options, truth = key_rows(events)
+    options, truth = create_key_rows(events)
     edit(options, truth)
     write_csv(release / "answer_key" / f"{split}_options.csv", options)
     write_csv(release / "answer_key" / f"{split}_ground_truth.csv", truth)
@@ -64,7 +66,7 @@ def break_file_names(release):
 
 
 def break_csv_files(release):
-    write_key(release, lfs=EVENTS, latin=[event("g1__Acuña")], wide=EVENTS)
+    write_key(release, lfs=EVENTS, latin=[create_event("g1__Acuña")], wide=EVENTS)
     (release / "answer_key" / "lfs_options.csv").write_text("version https://git-lfs.github.com/spec/v1\n")
     latin = release / "answer_key" / "latin_options.csv"
     latin.write_bytes(latin.read_text(encoding="utf-8").encode("cp1252"))
@@ -98,7 +100,7 @@ def break_rows(release):
         release, "nan", combine_edits(edit_option(ZERO_DELTA, "B", ev="nan"), edit_option(POSITIVE_DELTA, "B", ev=""))
     )
     write_broken(release, "stratum", set_stratum(ZERO_DELTA, ""))
-    write_key(release, oversized=[event("g1__e", {"A": 1} | {f"P{i}": 0 for i in range(100)})])
+    write_key(release, oversized=[create_event("g1__e", {"A": 1} | {f"P{i}": 0 for i in range(100)})])
     features = [{"uid": ZERO_DELTA, "action": "A", "success_probability": p} for p in ("high", 70, 0.7)]
     write_csv(release / "answer_key" / "nan_option_features.csv", features)
     return {
@@ -143,7 +145,7 @@ def break_stated_facts(release):
 
 
 def break_inferred_facts(release):
-    hundred = [event(f"g{i}__e", game=f"g{i}") for i in range(100)]
+    hundred = [create_event(f"g{i}__e", game=f"g{i}") for i in range(100)]
     write_broken(release, "choice", edit_event(ZERO_DELTA, human_letter="Q"), hundred)
     write_broken(release, "star", move_star_to_b(ZERO_DELTA))
     write_broken(release, "stem", edit_event(ZERO_DELTA, stem="other"))
@@ -196,21 +198,8 @@ def break_inferred_facts(release):
     }
 
 
-def truncate_response_file(release):
-    write_responses(write_key(release, men=EVENTS), "m", "{")
-    return {"ERROR responses_are_understood": ["responses_m.json"]}
-
-
-STAGES = [
-    break_file_names,
-    break_csv_files,
-    remove_rows,
-    break_rows,
-    make_files_disjoint,
-    break_stated_facts,
-    break_inferred_facts,
-    truncate_response_file,
-]
+ROW_STAGES = [remove_rows, break_rows, make_files_disjoint, break_stated_facts]
+FILE_STAGES = [break_file_names, break_csv_files]
 
 
 def parse_reports(output):
@@ -230,37 +219,67 @@ def run_build(directory, **arguments):
     return "\n".join(messages) + "\n"
 
 
-@pytest.mark.parametrize("stage", STAGES)
-def test_a_broken_input_fails_its_own_test(tmp_path, stage):
-    expected = stage(tmp_path / "release")
-    output = run_build(tmp_path)
-    reports = parse_reports(output)
-    assert reports.keys() == expected.keys(), output
+def assert_reports(reports, expected):
+    assert reports.keys() == expected.keys(), reports
     for test, offenders in expected.items():
         assert len(reports[test]) == len(offenders), reports[test]
         assert all(offender in line for offender, line in zip(offenders, reports[test], strict=True)), reports[test]
-    has_error = any(test.startswith("ERROR") for test in expected)
-    assert (tmp_path / "w.duckdb").exists() != has_error
-    assert ("Nothing was published" in output) == has_error
+
+
+@pytest.mark.parametrize("stage", ROW_STAGES)
+def test_a_bad_row_fails_its_own_test(sample_db, tmp_path, stage):
+    expected = stage(tmp_path)
+    assert_reports(run_key_tests(sample_db, tmp_path), expected)
+
+
+def test_a_valid_key_passes_every_test(sample_db, tmp_path):
+    assert run_key_tests(sample_db, write_key(tmp_path, men=EVENTS)) == {}
+
+
+def test_warnings_are_reported_and_the_warehouse_is_published(build_once, tmp_path):
+    def write_release(directory):
+        break_inferred_facts(directory)
+        return directory
+
+    # A build with nothing to do repeats the warnings of the last one.
+    messages = []
+    sportsd.build(db=build_once("warnings", write_release), on_message=messages.append).close()
+    assert_reports(parse_reports("\n".join(messages) + "\n"), break_inferred_facts(tmp_path))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stage", FILE_STAGES)
+def test_a_bad_file_fails_the_build(tmp_path, stage):
+    expected = stage(tmp_path / "release")
+    output = run_build(tmp_path)
+    assert_reports(parse_reports(output), expected)
+    assert "Nothing was published" in output and not (tmp_path / "w.duckdb").exists()
 
 
 def test_the_stages_cover_every_data_test(tmp_path):
-    covered = {test.split()[1] for stage in STAGES for test in stage(tmp_path / stage.__name__)}
+    stages = [*ROW_STAGES, *FILE_STAGES, break_inferred_facts]
+    # test_hard_cases.py covers this one.
+    covered = {"responses_are_understood"}
+    covered |= {test.split()[1] for stage in stages for test in stage(tmp_path / stage.__name__)}
     paths = [path for name in ("answer_key", "files", "responses") for path in ROOT.glob(f"tests/{name}/assert_*.sql")]
     assert covered == {path.stem.removeprefix("assert_") for path in paths}
 
 
+@pytest.mark.slow
 def test_a_file_that_vanishes_during_a_build_fails_it(tmp_path):
     path = write_responses(write_key(tmp_path / "release", men=EVENTS), "m", {ZERO_DELTA: "A"})
     arguments = {"db": tmp_path / "w.duckdb", "release": tmp_path / "release"}
     parents = ["+stg_sportsd__response_paths", "stg_sportsd__key_files", "read_files"]
-    assert dbt("build", "-s", *parents, "--exclude-resource-type", "test", **arguments).returncode == 0
+    assert run_dbt("build", "-s", *parents, "--exclude-resource-type", "test", **arguments).returncode == 0
     path.unlink()
-    output = dbt("build", "-s", "stg_sportsd__response_files", "assert_response_files_are_usable", **arguments).stdout
+    output = run_dbt(
+        "build", "-s", "stg_sportsd__response_files", "assert_response_files_are_usable", **arguments
+    ).stdout
     [line] = parse_reports(output)["ERROR response_files_are_usable"]
     assert "responses/men/responses_m.json: was listed, and then could not be read" in line
 
 
+@pytest.mark.slow
 def test_errors_that_scoring_does_not_need_can_be_lowered(tmp_path):
     lowered = ["assert_" + test.split()[1] for test in break_stated_facts(tmp_path / "release") if "ERROR" in test]
     assert "--warn-only assert_delta_is_the_difference" in run_build(tmp_path, settings={"warn_only": lowered[:1]})

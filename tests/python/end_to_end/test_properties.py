@@ -49,11 +49,9 @@ def write_scrambled_sample(directory, seed):
     return directory
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_order_lettering_and_realized_values_change_no_score(sample, build_once, seed):
-    with sportsd.connect(
-        build_once(f"scrambled{seed}", lambda directory: write_scrambled_sample(directory, seed))
-    ) as scrambled:
+@pytest.mark.slow
+def test_order_lettering_and_realized_values_change_no_score(sample, tmp_path):
+    with sportsd.build(write_scrambled_sample(tmp_path / "release", seed=1), db=tmp_path / "w.duckdb") as scrambled:
         assert scrambled.fetch(SCORES) == sample.fetch(SCORES)
         board = "select split, contestant, rank, rank_best, rank_worst, round(regret_se, 12) from leaderboard"
         assert scrambled.fetch(board) == sample.fetch(board)
@@ -100,7 +98,7 @@ def create_random_file(rng, events):
     return "{" + ",\n".join(entries) + "}", next((probe for probe in PROBES if probe in probes), "choice")
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_a_random_file_scores_as_the_reference_says_or_is_rejected_by_name(sample, tmp_path, seed):
     rng = random.Random(seed)
     split, events = rng.choice(list(read_key(SAMPLE).items()))

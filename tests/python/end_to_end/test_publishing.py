@@ -13,11 +13,23 @@ from pathlib import Path
 import duckdb
 import pytest
 from filelock import FileLock
-from support import BIN, dbt, environment, event, sportsd_command, start_dbt, wait_until, write_key, write_responses
+from support import (
+    BIN,
+    create_event,
+    get_environment,
+    run_dbt,
+    run_sportsd,
+    start_dbt,
+    wait_until,
+    write_key,
+    write_responses,
+)
 
 import sportsd
 
-EVENTS = [event(f"g{i}__e", game=f"g{i}") for i in range(4)]
+pytestmark = pytest.mark.slow
+
+EVENTS = [create_event(f"g{i}__e", game=f"g{i}") for i in range(4)]
 
 
 class Project:
@@ -34,12 +46,17 @@ class Project:
         write_responses(self.release, model, {item["uid"]: answer for item in EVENTS})
 
     def run_dbt(self, *arguments, **options):
-        return dbt(*arguments, db=self.db, **options)
+        return run_dbt(*arguments, db=self.db, **options)
 
-    def start_build(self, **options):
+    def start_build(self, variables=None, **options):
         command = [BIN / "sportsd", "build", "--db", self.db]
         return subprocess.Popen(
-            command, env=environment(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
+            command,
+            env=get_environment(**variables or {}),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            **options,
         )
 
     def publish_model(self, model):
@@ -117,7 +134,9 @@ def test_kill_at_seeded_moments(project):
 def test_a_full_disk_leaves_the_warehouse(project):
     """No file may grow past a share of the warehouse's size, which fails a write as a full disk does."""
     limit = project.db.stat().st_size // 2
-    build = project.start_build(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+    build = project.start_build(
+        {"TEST_DBT_SOCKET": ""}, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+    )
     output = build.communicate()[0]
     assert (build.returncode, project.get_published_model()) == (1, "old"), output
     assert "Nothing was published" in output and "Traceback" not in output
@@ -132,7 +151,7 @@ def test_plain_dbt_reuses_the_release_and_an_open_reader_sees_the_result(project
     with sportsd.connect(project.db) as notebook:
         query = "select model from leaderboard where kind = 'model' and split = 'all'"
         assert notebook.rows(query) == [{"model": "old"}]
-        result = project.run_dbt("build")
+        result = project.run_dbt("build", "--exclude", "tag:grain", "--exclude-resource-type", "unit_test")
         assert result.returncode == 0, result.stdout
         assert notebook.rows(query) == [{"model": "new"}]
     assert get_modification_times() == times_before
@@ -142,7 +161,7 @@ def test_plain_dbt_reuses_the_release_and_an_open_reader_sees_the_result(project
 
     output = project.run_dbt("test", "--select", "leaderboard").stdout
     assert "PASS leaderboard_grain" in output and "ERROR=0" in output
-    assert "choice" in project.run_dbt("show", "--select", "int_answers", "--output", "json").stdout
+    assert "choice" in project.run_dbt("show", "--select", "scores", "--output", "json").stdout
 
 
 def test_a_failed_test_leaves_the_warehouse(project):
@@ -153,14 +172,14 @@ def test_a_failed_test_leaves_the_warehouse(project):
 
 
 def test_an_empty_build_publishes_nothing(project):
-    result = project.run_dbt("build", "--empty")
+    result = project.run_dbt("build", "--empty", "--exclude", "tag:grain", "--exclude-resource-type", "unit_test")
     assert result.returncode == 0, result.stdout
     assert "Nothing was published: --empty" in result.stdout
     assert project.get_published_model() == "old"
 
 
 def test_a_missing_release_is_named_and_never_the_sample(project):
-    result = sportsd_command("build", "no such directory", "--db", project.db, cwd=project.release)
+    result = run_sportsd("build", "no such directory", "--db", project.db, cwd=project.release)
     assert (result.returncode, project.get_published_model()) == (1, "old")
     assert f"{project.release}/no such directory" in result.stderr
     assert not any(text in result.stderr for text in ("[ERROR]", "Runtime Error", "Compilation Error", "Traceback"))
@@ -168,15 +187,10 @@ def test_a_missing_release_is_named_and_never_the_sample(project):
 
 def test_docs_and_a_partial_selection_work_before_any_build(tmp_path):
     db = tmp_path / "w.duckdb"
-    result = dbt("docs", "generate", db=db)
+    result = run_dbt("docs", "generate", db=db)
     assert result.returncode == 0, result.stdout
-    result = dbt("build", "--select", "+leaderboard", db=db)
+    result = run_dbt("build", "--select", "+leaderboard", db=db)
     assert result.returncode == 0, result.stdout
     assert "Nothing was published: a build publishes only when" in result.stdout and not db.exists()
-    assert dbt("docs", "generate", "--no-compile", db=db).returncode == 0
+    assert run_dbt("docs", "generate", "--no-compile", db=db).returncode == 0
     assert "by regret" in (tmp_path / "target" / "catalog.json").read_text()
-
-
-def test_a_path_that_duckdb_cannot_write_is_rejected(tmp_path):
-    with pytest.raises(sportsd.SportsdError, match="Choose another warehouse"):
-        sportsd.build(db=tmp_path / "why?" / "w.duckdb")

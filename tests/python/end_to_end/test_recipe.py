@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import pytest
 from pytest import approx
 from support import SHARED
 
@@ -11,6 +12,7 @@ import sportsd
 PLANTED_DEFECTS = ("most_open__text", "noisy_value__lastframe")
 
 
+@pytest.mark.slow
 def test_first_of_ties_reproduces_the_recipe(build_once, standin):
     printed = subprocess.check_output([sys.executable, SHARED / "card_recipe.py", standin], text=True)
     expected = {

@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from format_1_study import STORED_DIRECTORY, extract_study
 from sql_templates import render_sql
+from stored_studies import extract_study
 from support import ROOT
 
 from sportsd import SportsdError
@@ -17,6 +17,8 @@ from sportsd.pipeline.request import collect_given_values, merge_request
 from sportsd.pipeline.session import BuildSession
 from sportsd.pipeline.summary import describe_changes
 
+# Where the format-1 study was written.
+STORED_DIRECTORY = "/fixture/study"
 REMEMBERED = {
     "release": "/release",
     "responses": ["/a", "/b"],

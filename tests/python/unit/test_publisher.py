@@ -8,7 +8,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
-from format_1_study import extract_study
+from stored_studies import extract_study
 
 from sportsd import SportsdError
 from sportsd.pipeline.ownership import drop_obsolete_objects, record_publication
