@@ -14,17 +14,35 @@ from functools import partial
 
 import duckdb
 import pytest
-from support import BIN, SAMPLE, assert_same_rows, environment, event, sportsd_command, write_key, write_responses
+from support import (
+    BIN,
+    SAMPLE,
+    assert_same_rows,
+    create_event,
+    get_environment,
+    run_sportsd,
+    write_key,
+    write_responses,
+)
 
 import sportsd
 from sportsd.cli.main import COMMANDS, create_parser, main
 
 SHARP = sorted(SAMPLE.glob("responses/*/responses_toy_sharp.json"))
-HOSTILE = ["=1+1", "@cmd", "a|b *c* [red]x", "50%_&$#{x}~^", "it's; --", "{{ 7 * 7 }}", "<b>é", "\x1b[2Jesc"]
+SPECIAL_CHARACTER_NAMES = [
+    "=1+1",
+    "@cmd",
+    "a|b *c* [red]x",
+    "50%_&$#{x}~^",
+    "it's; --",
+    "{{ 7 * 7 }}",
+    "<b>é",
+    "\x1b[2Jesc",
+]
 
 
 def get_output(*arguments, db):
-    result = sportsd_command(*arguments, SPORTSD_DB=db)
+    result = run_sportsd(*arguments, SPORTSD_DB=db)
     assert result.returncode == 0, result.stderr
     return result.stdout
 
@@ -42,6 +60,7 @@ def test_the_examples_in_the_help_parse(command, capsys):
         assert parser.parse_args(shlex.split(example)).run
 
 
+@pytest.mark.slow
 def test_build_from_any_directory_with_own_runs(tmp_path):
     (tmp_path / "my runs" / "men").mkdir(parents=True)
     for name in ("mine", "draft"):
@@ -49,10 +68,10 @@ def test_build_from_any_directory_with_own_runs(tmp_path):
     (tmp_path / ".env").write_text("DBT_TARGET=production\n")
     flags = ["--responses", "my runs", "--probe", "q1_prob", "--alias", "S=shoot"]
     flags += ["--exclude", "toy_s*", "--exclude", "my runs/men/responses_draft.json"]
-    result = sportsd_command("build", SAMPLE, *flags, "--responses", "my run", cwd=tmp_path)
+    result = run_sportsd("build", SAMPLE, *flags, "--responses", "my run", cwd=tmp_path)
     assert result.returncode == 1 and re.search(rf"{tmp_path}/my run\b", result.stderr)
 
-    result = sportsd_command("build", SAMPLE, *flags, cwd=tmp_path, SPORTSD_RELEASE="overridden")
+    result = run_sportsd("build", SAMPLE, *flags, cwd=tmp_path, SPORTSD_RELEASE="overridden")
     assert result.returncode == 0, result.stderr
     assert "SYNTHETIC SAMPLE" in result.stdout and "toy_mimic" in result.stdout
     assert "START" not in result.stdout + result.stderr
@@ -63,7 +82,7 @@ def test_build_from_any_directory_with_own_runs(tmp_path):
         "sportsd.duckdb.work",
     ]
 
-    rebuild = sportsd_command("build", "--db", tmp_path / "sportsd.duckdb", cwd=SAMPLE, PYTHONPROFILEIMPORTTIME=1)
+    rebuild = run_sportsd("build", "--db", tmp_path / "sportsd.duckdb", cwd=SAMPLE, PYTHONPROFILEIMPORTTIME=1)
     assert rebuild.stdout.partition("\n") == ("No run or setting changed.", "\n", result.stdout.partition("\n")[2])
     assert "WARNING" in rebuild.stderr and "last_build" in rebuild.stderr and " subprocess\n" not in rebuild.stderr
 
@@ -76,7 +95,7 @@ def test_build_from_any_directory_with_own_runs(tmp_path):
         assert plain.execute("select probe from score_responses(?)", [str(SHARP[0])]).fetchall() == [("q1_prob",)]
         for (mart,) in plain.sql("show tables").fetchall():
             plain.sql(f"from {mart}").fetchall()
-    assert "only with --split: mine" in sportsd_command("leaderboard", "--db", moved).stderr
+    assert "only with --split: mine" in run_sportsd("leaderboard", "--db", moved).stderr
 
 
 @pytest.mark.parametrize("style", ["csv", "json"])
@@ -90,9 +109,14 @@ def test_csv_and_json_keep_names_and_precision(sample, sample_db, style):
         assert list(csv.DictReader(io.StringIO(printed))) == as_text
 
 
+def test_a_build_with_nothing_to_do_prints_the_summary(sample_db):
+    output = get_output("build", db=sample_db)
+    assert "No run or setting changed" in output and "SYNTHETIC SAMPLE" in output and "toy_sharp" in output
+
+
 def test_score_matches_the_build_changes_nothing_and_needs_no_dbt(sample, sample_db):
     before = sample_db.stat().st_mtime_ns
-    result = sportsd_command("score", *SHARP, "--format", "json", SPORTSD_DB=sample_db, PYTHONPROFILEIMPORTTIME=1)
+    result = run_sportsd("score", *SHARP, "--format", "json", SPORTSD_DB=sample_db, PYTHONPROFILEIMPORTTIME=1)
     columns = ("split", "rank", "regret", "regret_low", "skill_high", "accuracy_se", "coverage")
     _, built = sample.fetch(f"select {', '.join(columns)} from leaderboard where contestant = 'toy_sharp'")
     assert [[row[name] for name in columns] for row in json.loads(result.stdout)] == [
@@ -104,7 +128,7 @@ def test_score_matches_the_build_changes_nothing_and_needs_no_dbt(sample, sample
 
 
 def test_score_on_another_probe_from_inside_the_split_directory(sample, sample_db):
-    result = sportsd_command("score", SHARP[1].name, "--probe", "q2_value", cwd=SHARP[1].parent, SPORTSD_DB=sample_db)
+    result = run_sportsd("score", SHARP[1].name, "--probe", "q2_value", cwd=SHARP[1].parent, SPORTSD_DB=sample_db)
     [row] = sample.rows(
         "from metrics where contestant = 'toy_sharp' and probe = 'q2_value' and split = 'women' and stratum = 'all'"
     )
@@ -130,7 +154,7 @@ def test_export_writes_every_mart_and_replaces_files_only_with_force(sample, sam
     for mart in marts:
         assert_same_rows(sample, sample, mart, f"'{tmp_path}/{mart}.parquet'")
     assert sample.rows(f"from '{tmp_path}/leaderboard.parquet'") == sample.rows("from leaderboard")
-    assert "--force" in sportsd_command("export", tmp_path, SPORTSD_DB=sample_db).stderr
+    assert "--force" in run_sportsd("export", tmp_path, SPORTSD_DB=sample_db).stderr
 
 
 @pytest.mark.parametrize(
@@ -147,11 +171,13 @@ def test_export_writes_every_mart_and_replaces_files_only_with_force(sample, sam
         (["sql", "select nothing"], "nothing"),
         (["sql", "drop view leaderboard"], "read-only"),
         (["export", SHARP[0]], "exists"),
-        (["build", "--ties", "last", "--db", "w.duckdb"], "Use one of: mean, first"),
+        pytest.param(
+            ["build", "--ties", "last", "--db", "w.duckdb"], "Use one of: mean, first", marks=pytest.mark.slow
+        ),
     ],
 )
 def test_bad_input_gets_a_message(sample_db, tmp_path, arguments, message):
-    result = sportsd_command(*arguments, cwd=tmp_path, SPORTSD_DB=sample_db)
+    result = run_sportsd(*arguments, cwd=tmp_path, SPORTSD_DB=sample_db)
     assert (result.returncode, result.stdout) == (1, "")
     assert message in result.stderr and "Traceback" not in result.stderr
 
@@ -200,36 +226,37 @@ def test_limits_hold_under_a_cap_on_memory_and_time(sample_db, tmp_path):
         ("wide", "limit of 1000"),
     ]:
         command = [BIN / "sportsd", "score", tmp_path / f"{name}.json", "--db", sample_db]
-        result = subprocess.run(command, preexec_fn=set_limits, env=environment(), capture_output=True, text=True)
+        result = subprocess.run(command, preexec_fn=set_limits, env=get_environment(), capture_output=True, text=True)
         assert result.returncode == 1 and f"{name}.json" in result.stderr and message in result.stderr, result.stderr
 
 
 @pytest.fixture(scope="module")
-def hostile_db(build_once):
+def special_names_db(build_once):
     def write_release(directory):
-        for name in HOSTILE:
+        for name in SPECIAL_CHARACTER_NAMES:
             write_responses(directory, name, {"=g__'; drop": "A"})
-        return write_key(directory, men=[event("=g__'; drop", game="=g")])
+        return write_key(directory, men=[create_event("=g__'; drop", game="=g")])
 
-    return build_once("hostile_names", write_release)
+    return build_once("special_names", write_release)
 
 
-def test_names_stay_text_in_every_format(hostile_db, tmp_path):
+@pytest.mark.slow
+def test_names_stay_text_in_every_format(special_names_db, tmp_path):
     def print_leaderboard(style):
-        return get_output("leaderboard", "--format", style, db=hostile_db)
+        return get_output("leaderboard", "--format", style, db=special_names_db)
 
-    assert {row["model"] for row in json.loads(print_leaderboard("json"))} > set(HOSTILE)
+    assert {row["model"] for row in json.loads(print_leaderboard("json"))} > set(SPECIAL_CHARACTER_NAMES)
     assert "\x1b" not in print_leaderboard("table") and "a|b *c* [red]x" in print_leaderboard("table")
     assert r"a\|b \*c\* \[red\]x" in print_leaderboard("markdown") and r"\<b\>é" in print_leaderboard("markdown")
     assert r"50\%\_\&\$\#\{x\}\textasciitilde{}\textasciicircum{}" in print_leaderboard("latex")
-    get_output("export", tmp_path, "--format", "csv", "--only", "scores", db=hostile_db)
+    get_output("export", tmp_path, "--format", "csv", "--only", "scores", db=special_names_db)
     for text in (print_leaderboard("csv"), (tmp_path / "scores.csv").read_text(encoding="utf-8")):
         cells = {cell for row in csv.reader(io.StringIO(text)) for cell in row}
         assert {"'=1+1", "'@cmd", "{{ 7 * 7 }}"} < cells and not any(cell.startswith(("=", "@")) for cell in cells)
-    compared = json.loads(get_output("compare", "it's; --", "{{ 7 * 7 }}", "--format", "json", db=hostile_db))
+    compared = json.loads(get_output("compare", "it's; --", "{{ 7 * 7 }}", "--format", "json", db=special_names_db))
     assert {(row["contestant_a"], row["contestant_b"], row["regret_diff"]) for row in compared} == {
         ("it's; --", "{{ 7 * 7 }}", 0)
     }
-    with sportsd.connect(hostile_db) as warehouse:
-        files = list((hostile_db.parent / "release" / "responses" / "men").iterdir())
-        assert sorted(warehouse.score_files(files)["model"].to_pylist()) == sorted(HOSTILE)
+    with sportsd.connect(special_names_db) as warehouse:
+        files = list((special_names_db.parent / "release" / "responses" / "men").iterdir())
+        assert sorted(warehouse.score_files(files)["model"].to_pylist()) == sorted(SPECIAL_CHARACTER_NAMES)

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 from snapshot import create_git_repository
-from support import ROOT, SAMPLE, environment
+from support import ROOT, SAMPLE, get_environment
 
 import sportsd
 from sportsd.cli.main import create_parser
@@ -23,7 +23,15 @@ export PYTEST_ADDOPTS="--collect-only -q --numprocesses 0"
 """
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name)
+def create_page_parameters():
+    """A page is slow if it runs a process."""
+    for page in PAGES:
+        if blocks := BLOCK.findall(page.read_text()):
+            is_slow = any(language != "sql" and not reason_not_to_run for reason_not_to_run, language, _ in blocks)
+            yield pytest.param(page, id=page.name, marks=[pytest.mark.slow] * is_slow)
+
+
+@pytest.mark.parametrize("page", list(create_page_parameters()))
 def test_every_block_runs(page, sample_db, tmp_path):
     if page.name == "README.md":
         create_git_repository(tmp_path)
@@ -40,7 +48,7 @@ def test_every_block_runs(page, sample_db, tmp_path):
                 assert all(warehouse.rows(query) for query in code.split(";") if query.strip()), code
         else:
             command = ["bash", "-ec", AS_IN_A_CLONE + code] if language == "sh" else [sys.executable, "-c", code]
-            result = subprocess.run(command, cwd=tmp_path, env=environment(), capture_output=True, text=True)
+            result = subprocess.run(command, cwd=tmp_path, env=get_environment(), capture_output=True, text=True)
             assert result.returncode == 0, code + result.stdout[-2000:] + result.stderr[-2000:]
 
 

@@ -9,15 +9,13 @@ import zipfile
 import pytest
 from model_server import ModelServer
 from snapshot import create_git_repository
-from support import SAMPLE, STANDIN, environment
+from support import SAMPLE, STANDIN, get_environment
 
 pytestmark = pytest.mark.install
 
 
 def run_command(*arguments, cwd, expected_status=0, **variables):
-    # Nothing may lead back to the checkout, and Python may write bytecode.
-    removed = {"PYTHONPATH", "VIRTUAL_ENV", "PYTHONDONTWRITEBYTECODE", "SPORTSD_PARSE_CACHE"}
-    variables = {name: value for name, value in environment(**variables).items() if name not in removed}
+    variables = {name: value for name, value in get_environment(**variables).items() if name != "VIRTUAL_ENV"}
     result = subprocess.run(list(map(str, arguments)), cwd=cwd, env=variables, capture_output=True, text=True)
     assert result.returncode == expected_status, result.stdout + result.stderr
     return result

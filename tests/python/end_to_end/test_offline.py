@@ -12,13 +12,13 @@ from http.client import HTTPConnection
 
 import pytest
 import yaml
-from support import BIN, ROOT, SAMPLE, environment, wait_until
+from support import BIN, ROOT, SAMPLE, get_environment, wait_until
 
 
-class Guard:
+class NetworkGuard:
     def __init__(self, directory):
         self.directory, self.log = directory, directory / "network.log"
-        variables = environment(NETWORK_LOG=self.log, HOME=directory, TEST_DBT_SOCKET="")
+        variables = get_environment(NETWORK_LOG=self.log, HOME=directory, TEST_DBT_SOCKET="")
         # The product must turn telemetry off itself, not inherit that from this machine.
         switches = ("DO_NOT_TRACK", "GX_", "JUPYTER", "XDG_")
         self.variables = {name: value for name, value in variables.items() if not name.startswith(switches)}
@@ -39,7 +39,7 @@ class Guard:
 
 @pytest.fixture
 def guard(tmp_path):
-    return Guard(tmp_path)
+    return NetworkGuard(tmp_path)
 
 
 def test_the_hook_sees_and_blocks_a_childs_attempts_even_when_errors_are_swallowed(guard):
@@ -57,6 +57,7 @@ def test_the_hook_sees_and_blocks_a_childs_attempts_even_when_errors_are_swallow
     assert guard.read_records()[-2:] == [["socket.connect", repr(address)], ["socket.getaddrinfo", "'localhost'"]]
 
 
+@pytest.mark.slow
 def test_build_score_check_and_report(guard):
     guard.run(BIN / "sportsd", "build")
     guard.run(BIN / "sportsd", "score", SAMPLE / "responses" / "men" / "responses_toy_sharp.json")
@@ -65,6 +66,7 @@ def test_build_score_check_and_report(guard):
     guard.assert_no_network_use("pipeline.runner", "sportsd score", "sportsd check", "sportsd report")
 
 
+@pytest.mark.slow
 def test_notebooks(guard, sample_db):
     # Between them these use SQL cells, Altair and mplsoccer.
     first, last = sorted((ROOT / "notebooks").glob("[14]_*.ipynb"))
@@ -78,6 +80,7 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+@pytest.mark.slow
 def test_jupyterlab(guard, sample_db):
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--IdentityProvider.token=test"]
     command = [BIN / "sportsd", "lab", "--db", sample_db, "--", *options]
