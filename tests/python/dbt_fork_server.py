@@ -72,6 +72,7 @@ def run_job(job):
     """Do what `python -c SCRIPT` or `python bin/dbt ARGUMENTS` would. Returns the exit status."""
     os.environ.clear()
     os.environ.update(job["environment"])
+    sys.path[:1] = os.environ["PYTHONPATH"].split(os.pathsep)
     os.chdir(job["directory"])
     try:
         if "-c" in job["argv"]:

@@ -59,12 +59,10 @@ def test_marts_land_in_their_own_schema_and_the_consumer_keeps_its_naming(query)
 
 def test_every_mart_has_the_values_of_the_warehouse(project, sample):
     with duckdb.connect(project / "consumer.duckdb", read_only=True) as connection:
-        consumer = SimpleNamespace(query=lambda sql: connection.execute(sql).to_arrow_table())
+        consumer = SimpleNamespace(query=lambda sql: connection.sql(sql).to_arrow_table())
         for mart in MARTS - {"release"}:
             assert_same_rows(consumer, sample, mart, f"sportsd.{mart}")
-        assert connection.sql("select folder, is_sample from sportsd.release").fetchall() == [
-            (str(project / "release"), True)
-        ]
+        assert connection.sql("select folder, is_sample from sportsd.release").fetchall() == [("release", True)]
 
 
 def test_the_consumers_models_get_the_warehouses_values(query, sample):

@@ -73,7 +73,7 @@ def test_a_generated_release_from_0_2_0_rebuilds_with_its_run(tmp_path):
     queries = [
         "select split, uid, action, ev from options",
         "select split, uid, action, success_probability from option_features",
-        "select split, uid, role, x, y from positions",
+        "select split, uid, role, pitch_x, pitch_y from positions",
         "select contestant, probe, split, uid, answer, round(regret, 12) from scores",
     ]
     with sportsd.connect(db) as warehouse:
