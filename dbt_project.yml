@@ -31,6 +31,10 @@ vars:
   sportsd_rank_order: null
   # Answer-key tests to lower from errors to warnings, by name.
   sportsd_warn_only: null
+  # Build on only the events that meet this SQL condition on the columns of `events`, such as margin > sd.
+  sportsd_where: null
+  # Build on only the events that this file lists: one uid to a line, or a table with a uid column.
+  sportsd_subset: null
   # The most contestants of a split that `comparisons` pairs up. Default: 100.
   sportsd_max_compared: null
   # DuckDB's memory limit for the build, such as 4GB. Default: fitted to the cores and the largest file.

@@ -2,11 +2,8 @@ seeds:
   - name: strata
     description: The card's three strata, in the order of the player's shortfall.
     config: {column_types: {stratum: varchar, stratum_order: integer}}
-  - name: probes
-    description: The probes, in the order that a run falls back on when it lacks the headline one.
-    config: {column_types: {probe: varchar, fallback_order: integer, meaning: varchar}}
   - name: conditions
-    description: What a model was shown. Only these suffixes of a file's name are conditions.
+    description: What a model was shown. A suffix of a file's name is a condition if it is one of these, or if the run's record says so.
     config: {column_types: {condition: varchar, is_suffix: boolean, meaning: varchar}}
   - name: problems
     description: What can be imperfect in a response file without failing the build.

@@ -21,6 +21,8 @@
         'aliases': {},
         'rank_order': none,
         'warn_only': [],
+        'where': none,
+        'subset': none,
         'max_compared': 100,
         'memory_limit': none,
     }) %}

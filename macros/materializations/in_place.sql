@@ -4,6 +4,22 @@
     indexes or constraints uses dbt's, and so does every model when another project imports this one.
 #}
 {% materialization table, adapter='duckdb', supported_languages=['sql', 'python'] %}
+    {% if model.language == 'python' %}
+        {# dbt runs Python only from the materialization itself, so this one cannot delegate. #}
+        {% do adapter.drop_relation(load_cached_relation(this)) if load_cached_relation(this) %}
+        {{ run_hooks(pre_hooks) }}
+        {% call statement('main', language='python') %}
+            {{- compiled_code }}
+
+def materialize(rows, connection):
+    connection.register('sportsd_model_rows', rows)
+    connection.execute({{ tojson('create table ' ~ this ~ ' as from sportsd_model_rows') }})
+    connection.unregister('sportsd_model_rows')
+        {% endcall %}
+        {{ run_hooks(post_hooks) }}
+        {% do adapter.commit() %}
+        {% do return({'relations': [this.incorporate(type='table')]}) %}
+    {% endif %}
     {% do return(replace_in_place('table') if can_replace_in_place('table') else dbt.materialization_table_duckdb()) %}
 {% endmaterialization %}
 
@@ -13,8 +29,9 @@
 
 {% macro can_replace_in_place(type) %}
     {% set existing = load_cached_relation(this) %}
-    {% set has_extras = pre_hooks or post_hooks or config.get('indexes') or model.get('constraints') %}
-    {% do return(model.language == 'sql' and not has_extras and (existing is none or existing.type == type)) %}
+    {% set has_extras = pre_hooks or post_hooks or config.get('indexes') or model.get('constraints')
+        or model.columns.values() | selectattr('constraints') | list %}
+    {% do return(not has_extras and (existing is none or existing.type == type)) %}
 {% endmacro %}
 
 {% macro replace_in_place(type) %}

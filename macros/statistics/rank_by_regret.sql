@@ -10,10 +10,10 @@
         runs.*,
         1 + count(case when runs.is_ranked then 1 end) over (
             partition by runs.split
-            order by runs.regret range between unbounded preceding and {{ equal_within() }} preceding
+            order by runs.regret range between unbounded preceding and {{ get_regret_tolerance() }} preceding
         ) - (replaced.name is not null)::integer as rank
     from {{ runs }} as runs
     left join {{ runs }} as replaced
         on runs.split = replaced.split and runs.name = replaced.name
-        and replaced.is_ranked and replaced.regret <= runs.regret - {{ equal_within() }}
+        and replaced.is_ranked and replaced.regret <= runs.regret - {{ get_regret_tolerance() }}
 {% endmacro %}

@@ -15,8 +15,8 @@
         count(*) as n_events,
         -- FILTER would copy every input column once for each aggregate.
         count(if(status = 'answered', 1, null)) as n_answered,
-        count(if(regret < player_regret - {{ equal_within() }}, 1, null)) as n_won,
-        count(if(regret > player_regret + {{ equal_within() }}, 1, null)) as n_lost,
+        count(if(regret < player_regret - {{ get_regret_tolerance() }}, 1, null)) as n_won,
+        count(if(regret > player_regret + {{ get_regret_tolerance() }}, 1, null)) as n_lost,
         max(greatest(regret, player_regret)) as regret_scale,
         {% for measure in list_measures() -%}
             fsum({{ measure }}) as {{ measure }}_sum,

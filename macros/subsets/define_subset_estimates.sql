@@ -23,7 +23,7 @@
         where stratum = 'all'
         qualify if(
             {{ probe_name }} is null or kind <> 'model',
-            not is_stray and bool_or(is_headline) over (partition by run_id, probe),
+            not is_sparse_probe and bool_or(is_headline) over (partition by run_id, probe),
             probe = {{ probe_name }}::varchar
         )
     ),

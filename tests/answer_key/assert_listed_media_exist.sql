@@ -11,4 +11,4 @@ select
         case when len(frame_paths) < listed_frames then len(frame_paths) || ' of ' || listed_frames || ' frames' end
     ) as detail
 from {{ ref('int_event_media') }}
-where detail <> '' and exists (select 1 from {{ ref('stg_sportsd__media') }})
+where detail <> '' and (select not bool_or(is_lfs_pointer) from {{ ref('stg_sportsd__media') }})

@@ -2,10 +2,7 @@
 {{ config(severity='warn') }}
 
 with manifests as (
-    select file, arg_min(error_message, line) as error_message
-    from {{ ref('stg_sportsd__key_records') }}
-    where role = 'manifest'
-    group by file
+    select file, error_message from {{ ref('stg_sportsd__key_files') }} where role = 'manifest'
 )
 
 select manifests.file, media.uid, concat('is not listed', '. The file ' || manifests.error_message) as detail

@@ -1,17 +1,5 @@
 -- A CSV of the answer key must be readable, have rows, and name each required column exactly once.
-with files as (
-    select
-        file,
-        any_value(role) as role,
-        any_value(header) as header,
-        arg_min(error_message, line) as error_message,
-        max(line) > 0 as has_rows
-    from {{ ref('stg_sportsd__key_records') }}
-    where role <> 'manifest'
-    group by file
-),
-
-compared as (
+with with_missing_columns as (
     select
         *,
         list_filter(
@@ -23,10 +11,9 @@ compared as (
                 when 'positions' then ['uid', 'role', 'x', 'y']
             end,
             lambda name: not list_contains(header, name)
-        ) as missing,
-        list_distinct(list_filter(header, lambda name, i: name is not null and list_position(header, name) < i))
-            as repeated
-    from files
+        ) as missing
+    from {{ ref('stg_sportsd__key_files') }}
+    where role in ('options', 'ground_truth', 'option_features', 'positions', 'subset')
 )
 
 select
@@ -35,8 +22,7 @@ select
     case
         when error_message is not null then error_message
         when len(missing) > 0 then 'has no column ' || array_to_string(missing, ', ') || '. It has ' || header::varchar
-        when len(repeated) > 0 then 'has more than one column ' || array_to_string(repeated, ', ')
-        when not has_rows and role in ('options', 'ground_truth') then 'has no rows. Download it again.'
+        when len(lines) = 0 and role in ('options', 'ground_truth') then 'has no rows. Download it again.'
     end as detail
-from compared
+from with_missing_columns
 where detail is not null

@@ -18,7 +18,7 @@ select
     null as file,
     null as uid,
     concat(
-        'No SportsD release at ', {{ get_release_directory() }}, ': the directory does not exist, or has no ',
-        'answer_key/<split>_options.csv.'
+        'No SportsD release at ', {{ sql_string(get_release_directory()) }},
+        '/: the directory does not exist, or has no answer_key/<split>_options.csv.'
     ) as detail
 where not exists (select 1 from key_files)

@@ -68,7 +68,7 @@ _SCORE_RELATIONS = """
         union all select 'players', split, uid, [player_position] from int_events
         union all select 'random', split, uid, generate_series(1, len(actions)) from int_events
     ) inner join int_events using (split, uid);
-    create table int_probe_checks as select distinct run_id, split, probe, false as is_stray from int_scores;
+    create table int_run_probes as select distinct run_id, split, probe, false as is_sparse_probe from int_scores;
 """
 
 

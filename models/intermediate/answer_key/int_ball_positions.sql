@@ -14,7 +14,7 @@ with events as (
         ground_truth.actor_x between -2 and 122 and ground_truth.actor_y between -2 and 82 as is_on_pitch,
         events.shot_position is not null as offers_shot,
         coalesce(events.player_position = events.shot_position, ground_truth.human_label = 'SHOOT') as is_shot
-    from {{ ref('int_events') }} as events
+    from {{ ref('int_key_events') }} as events
     inner join {{ ref('stg_sportsd__ground_truth') }} as ground_truth using (split, uid)
 ),
 

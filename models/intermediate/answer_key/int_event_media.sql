@@ -1,6 +1,6 @@
 -- Grain: one row per event, with the media that the manifest lists, or else that the card's layout implies.
 with media as (
-    select * from {{ ref('stg_sportsd__media') }}
+    select * from {{ ref('stg_sportsd__media') }} where not is_lfs_pointer
 ),
 
 listed as (
@@ -11,7 +11,7 @@ listed as (
         min(manifest.clip_path) as listed_clip,
         min(manifest.n_frames) as listed_frames,
         count(manifest.uid) > 0 as is_listed
-    from {{ ref('int_events') }} as events
+    from {{ ref('int_key_events') }} as events
     left join {{ ref('stg_sportsd__manifest') }} as manifest
         on events.uid = manifest.uid and coalesce(lower(manifest.split) = lower(events.split), true)
     group by all

@@ -1,5 +1,5 @@
 models:
   - name: int_events
     description: >-
-      One row per event. Its options and their scores from `options` are lists in one order, passes by letter and then
-      the shot, so that an answer is a list of positions.
+      One row per event of the build's subset, with the scores from `options` as lists in the order of `actions`, and
+      the player's scores.

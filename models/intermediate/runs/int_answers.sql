@@ -1,41 +1,51 @@
--- Grain: one row per contestant, probe and event, with the options that it picked, plus a row per unknown uid.
-{{ config(materialized='incremental_by_run', meta={'reads_files': true}) }}
+-- Grain: one row per contestant, probe and event, with the options that it picked.
+-- The one rule: the answer is the set of offered actions that the probe rates highest.
+{{ config(materialized='incremental_by_run') }}
+{% set columns = 'run_id, split, probe, event_id, shape, actions, labels, numbers, by_option' %}
 
-with built_in_runs as (
-    select run_id, model from {{ ref('int_runs') }} where kind <> 'model' and {{ in_batch() }}
+with responses as (
+    select {{ columns }}, false as has_non_number
+    from {{ ref('int_matched_responses') }}
+    where is_regular and {{ in_batch() }}
+    union all
+    select {{ columns }}, has_non_number
+    from {{ ref('int_normalized_responses') }}
+    where {{ in_batch() }}
 ),
 
-events as (
+with_top_rating as (
     select
-        *,
-        generate_series(1, len(actions)) as positions,
-        list_filter(positions, lambda position: not is_shot_list[position]) as passes,
-        list_max(list_select(ev_list, passes)) as best_pass_ev
-    from {{ ref('int_events') }}
-),
-
--- A baseline that cannot do what its name says, such as shoot where there is no shot, picks at random.
-built_in_answers as (
-    select
-        built_in_runs.run_id,
-        events.split,
-        'choice' as probe,
-        events.event_id,
-        case built_in_runs.model
-            when 'players' then events.player_picks
-            else coalesce(nullif(case built_in_runs.model
-                when 'always_shoot' then list_filter(events.positions, lambda position: events.is_shot_list[position])
-                when 'best_pass' then list_filter(events.passes, lambda i: events.ev_list[i] = events.best_pass_ev)
-                when 'oracle' then list_filter(events.positions, lambda position: events.accuracy_list[position] = 1)
-            end, []), events.positions)
-        end::utinyint[] as picks,
-        if(picks is null, 'invalid', 'answered') as status,
-        true as has_entry,
-        false as is_stray
-    from built_in_runs
-    cross join events
+        responses.*,
+        run_probes.holds_ranks and shape in ('object', 'items') and {{ get_settings().rank_order == 'low' }}
+            as is_reversed,
+        if(is_reversed, list_min(by_option), list_max(by_option)) as top_rating
+    from responses
+    inner join {{ ref('int_run_probes') }} as run_probes using (run_id, split, probe)
 )
 
-select * from ({{ pick_answers(ref('stg_sportsd__responses'), keep_ratings=true) }})
+select
+    run_id,
+    split,
+    probe,
+    event_id,
+    if(top_rating is null, 'invalid', 'answered') as status,
+    case when top_rating is not null then
+        {% if get_settings().ties == 'first' %}
+            [list_position(actions, labels[list_position(numbers, top_rating)])]
+        {% else %}
+            list_filter(generate_series(1, len(by_option)), lambda position: by_option[position] = top_rating)
+        {% endif %}
+    end::utinyint[] as picks,
+    -- A list of actions has an order and no numbers.
+    if(shape = 'pick', 'order', shape) as shape,
+    -- Signed, so that higher is better.
+    if(is_reversed, list_transform(by_option, lambda rating: -rating), by_option) as by_option,
+    is_reversed,
+    has_non_number
+from with_top_rating
 union all by name
-select * from built_in_answers
+select run_id, split, probe, event_id, if(problem like 'missing%', 'missing', 'invalid') as status
+from {{ ref('int_unanswered_events') }}
+where {{ in_batch() }}
+union all by name
+select * from {{ ref('int_reference_answers') }} where {{ in_batch() }}

@@ -2,17 +2,17 @@
 {{ config(materialized='view') }}
 
 select
-    run_id,
-    probe,
-    split,
+    answers.run_id,
+    answers.probe,
+    answers.split,
     event_id,
-    game_id,
-    stratum,
-    status,
-    picks,
+    events.game_id,
+    events.stratum,
+    answers.status,
+    answers.picks,
     {% for measure in list_measures() %}
-        {{ measure }},
-        player_{{ measure }},
+        {{ average_option_scores(measure, 'answers.picks') }} as {{ measure }},
+        events.player_{{ measure }},
     {% endfor %}
-from ({{ score_answers(ref('int_answers')) }})
-where game_id is not null
+from {{ ref('int_answers') }} as answers
+inner join {{ ref('int_events') }} as events using (event_id)

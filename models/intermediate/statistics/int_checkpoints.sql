@@ -1,6 +1,6 @@
 -- Grain: one row per checkpoint of an experiment and condition, and run that is a repeat of it.
 with run_splits as (
-    select run_id, count(distinct split) as n_splits from {{ ref('int_probe_checks') }} group by run_id
+    select run_id, count(distinct split) as n_splits from {{ ref('int_run_probes') }} group by run_id
 ),
 
 runs as (

@@ -24,9 +24,9 @@ games as (
     group by run_id, probe, split, game_id
 ),
 
-stray_probes as (
-    select run_id, probe, coalesce(checks.split, 'all') as split, bool_or(is_stray) as is_stray
-    from {{ ref('int_probe_checks') }} as checks
+sparse_probes as (
+    select run_id, probe, coalesce(checks.split, 'all') as split, bool_or(is_sparse_probe) as is_sparse_probe
+    from {{ ref('int_run_probes') }} as checks
     where {{ in_batch() }}
     group by run_id, probe, rollup (checks.split)
 ),
@@ -46,8 +46,8 @@ no_choice_counts as (
 select
     estimates.*,
     coalesce(no_choice_counts.n_no_choice_events, 0) as n_no_choice_events,
-    stray_probes.is_stray,
-    {{ is_headline('run_id, split', is_stray='stray_probes.is_stray') }} as is_headline
+    sparse_probes.is_sparse_probe,
+    {{ is_headline('run_id, split', is_sparse='sparse_probes.is_sparse_probe') }} as is_headline
 from ({{ estimate_means('games') }}) as estimates
-inner join stray_probes using (run_id, probe, split)
+inner join sparse_probes using (run_id, probe, split)
 left join no_choice_counts using (run_id, probe, split, stratum)

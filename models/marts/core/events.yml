@@ -33,3 +33,8 @@ models:
       - {name: frame_paths, data_type: "varchar[]", description: "The frames that were there at the build, in order, from `release.folder`."}
       - {name: n_frames, data_type: bigint, description: "The number of frames that the manifest states, or else that were found."}
       - {name: sd, data_type: double, description: "The key's `sd`. It enters no score."}
+      - {name: stability, data_type: double, description: "In a generated release, the share of refits that keep the best action. Otherwise NULL."}
+      - {name: game_name, data_type: varchar, description: "The game as people name it, where the key gives it."}
+      - {name: team_name, data_type: varchar, description: "The team on the ball, where the key gives it."}
+      - {name: player_name, data_type: varchar, description: "The player on the ball, where the key gives it."}
+      - {name: stimulus_hash, data_type: varchar, description: "A hash of the event's letters and of whom they name. It does not depend on the values."}

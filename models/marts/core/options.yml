@@ -27,15 +27,17 @@ unit_tests:
       - input: ref('stg_sportsd__options')
         format: sql
         rows: |
-          select *, 'g' as game, 'low_vaep' as stratum, 'pass' as action_type
+          select *, 'pass' as action_type
           from (values
             ('men', 'e', 'A', 0.5::double), ('men', 'e', 'B', 0.375), ('men', 'e', 'C', -0.125),
             ('women', 'e', 'A', 0.7), ('women', 'e', 'B', 0.7), ('women', 'e', 'C', 0.7),
-            ('men', 'not_in_ground_truth', 'A', 1)
+            ('men', 'not_an_event', 'A', 1)
           ) as given (split, uid, action, ev)
-      - input: ref('stg_sportsd__ground_truth')
+      - input: ref('events')
         format: sql
-        rows: select unnest(['men', 'women']) as split, 'e' as uid
+        rows: |
+          select *, 'e' as uid, 'g' as game, 'low_vaep' as stratum
+          from (values ('men', 0.5::double, 0.25::double), ('women', 0.7, 0.7)) as given (split, v_optimal, v_chance)
     expect:
       rows:
         - {split: men, action: A, regret: 0, skill: 1, accuracy: 1}

@@ -1,32 +1,24 @@
 -- Grain: one row per ignored rating, unanswered event or unknown uid in a response file.
-with unnested as (
-    select run_id, split, probe, event_id, unknown_uid, example, unnest(problems) as item
-    from {{ ref('int_answers') }}
-    where problems is not null
-)
-
 select
     files.file,
     runs.model,
     runs.condition,
     runs.contestant,
-    unnested.split,
-    coalesce(events.uid, unnested.unknown_uid) as uid,
-    case when not problems.is_whole_entry then unnested.probe end as probe,
-    unnested.item.problem,
-    unnested.item.label,
+    split,
+    coalesce(events.uid, found.unknown_uid) as uid,
+    case when not problems.is_whole_entry then probe end as probe,
+    problem,
+    found.label,
     concat(
-        '"' || unnested.item.label || '" ',
+        '"' || found.label || '" ',
         problems.meaning,
-        case when not problems.is_whole_entry then ' In ' || unnested.example end
+        case when not problems.is_whole_entry then ' In ' || found.example end
     ) as detail
-from unnested
-inner join {{ ref('problems') }} as problems on unnested.item.problem = problems.problem
-inner join {{ ref('int_runs') }} as runs on unnested.run_id = runs.run_id
-inner join {{ ref('stg_sportsd__response_files') }} as files
-    on unnested.run_id = files.run_id and unnested.split = files.split
-inner join {{ ref('int_probe_checks') }} as checks
-    on unnested.run_id = checks.run_id and unnested.split = checks.split and unnested.probe = checks.probe
-left join {{ ref('int_events') }} as events on unnested.event_id = events.event_id
+from {{ ref('int_problems') }} as found
+inner join {{ ref('problems') }} as problems using (problem)
+inner join {{ ref('int_runs') }} as runs using (run_id)
+inner join {{ ref('stg_sportsd__response_files') }} as files using (run_id, split)
+inner join {{ ref('int_run_probes') }} as run_probes using (run_id, split, probe)
+left join {{ ref('int_events') }} as events using (split, event_id)
 -- A problem with a whole entry is the same for every probe, so it is listed once.
-where checks.is_headline or not problems.is_whole_entry
+where files.role = 'response' and (run_probes.is_headline or not problems.is_whole_entry)

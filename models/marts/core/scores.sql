@@ -7,7 +7,7 @@ select
     runs.condition,
     runs.contestant,
     scores.probe,
-    checks.is_headline,
+    run_probes.is_headline,
     scores.split,
     events.uid,
     events.game,
@@ -21,6 +21,6 @@ select
     scores.accuracy
 from {{ ref('int_scores') }} as scores
 inner join {{ ref('int_runs') }} as runs on scores.run_id = runs.run_id
-inner join {{ ref('int_probe_checks') }} as checks
-    on scores.run_id = checks.run_id and scores.split = checks.split and scores.probe = checks.probe
+inner join {{ ref('int_run_probes') }} as run_probes
+    on scores.run_id = run_probes.run_id and scores.split = run_probes.split and scores.probe = run_probes.probe
 inner join {{ ref('int_events') }} as events on scores.event_id = events.event_id

@@ -10,7 +10,7 @@ with stated_values as (
 ),
 
 split_counts as (
-    select run_id, count(distinct split) as n_splits from {{ ref('int_probe_checks') }} group by run_id
+    select run_id, count(distinct split) as n_splits from {{ ref('int_run_probes') }} group by run_id
 ),
 
 -- A total over only some of a run's splits would understate it.

@@ -8,8 +8,8 @@ with answers as (
         favg(scores.regret) as model_regret,
         min(scores.regret) as best_model_regret,
         favg(scores.accuracy) as model_accuracy,
-        count(*) filter (where scores.regret < scores.player_regret - {{ equal_within() }}) as n_beat_player,
-        count(*) filter (where scores.regret > scores.player_regret + {{ equal_within() }}) as n_lost_to_player
+        count(*) filter (where scores.regret < scores.player_regret - {{ get_regret_tolerance() }}) as n_beat_player,
+        count(*) filter (where scores.regret > scores.player_regret + {{ get_regret_tolerance() }}) as n_lost_to_player
     from {{ ref('int_headline_scores') }} as scores
     inner join {{ ref('runs') }} as runs on scores.contestant = runs.contestant
     where scores.kind = 'model' and scores.condition = 'full'

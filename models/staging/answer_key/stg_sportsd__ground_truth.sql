@@ -13,7 +13,9 @@ select
     fields['game'] as game,
     lower(fields['stratum']) as stratum,
     fields['stem'] as stem,
-    fields['event_uuid'] as event_uuid,
+    {% for column in ['event_uuid', 'game_name', 'team_name', 'player_name'] %}
+        fields['{{ column }}'] as {{ column }},
+    {% endfor %}
     {% for who, type in [('astar', "fields['astar_type']"), ('human', "fields['human_took']")] %}
         case
             when {{ parse_action_type(type) }} = 'shot' then 'SHOOT'
@@ -27,4 +29,4 @@ select
     fields['attack_dir'] as attack_dir,
     {{ parse_boolean("fields['mirrored']") }} as mirrored
 from {{ ref('stg_sportsd__key_records') }}
-where role = 'ground_truth' and line > 0
+where role = 'ground_truth'

@@ -11,7 +11,7 @@ with records as (
                 as {{ column }},
         {% endfor %}
     from {{ ref('stg_sportsd__key_records') }}
-    where role = 'manifest' and line > 0 and error_message is null
+    where role = 'manifest'
 )
 
 select

@@ -13,7 +13,7 @@ with typed as (
         {{ parse_number("fields['ev']") }} as ev,
         {{ parse_boolean("fields['is_a_star']") }} as is_a_star
     from {{ ref('stg_sportsd__key_records') }}
-    where role = 'options' and line > 0
+    where role = 'options'
 )
 
 select *, {{ normalize_label('action') }} as label

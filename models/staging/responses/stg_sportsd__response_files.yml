@@ -1,5 +1,5 @@
 models:
   - name: stg_sportsd__response_files
     description: >-
-      One row per response or metadata file, with its content hash. `run_id` hashes a run's name and the content of its
-      response files, so it changes exactly when the run must be scored again.
+      One row per response, replies or metadata file, with its content hash. `run_id` hashes a run's name and the
+      content of its responses and replies, so it changes exactly when the run must be loaded again.

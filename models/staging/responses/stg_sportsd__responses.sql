@@ -1,28 +1,110 @@
--- Grain: one row per response file, uid and probe, for the batch that int_answers is loading. Otherwise it is empty.
-{{ config(materialized='view') }}
+-- Grain: one row per run, uid and probe. An entry with no probe, and a file with no entry, each have one row.
+{{ config(materialized='incremental_by_run', meta={'stream': 'documents'}) }}
+{% set probe_path, max_ratings = get_settings().probe_path, get_limits().ratings_per_probe %}
 
-with response_bytes as not materialized (
-    select * from {{ ref('read_files').render() }}(coalesce(getvariable('sportsd_batch'), []::varchar[]))
+with documents as (
+    select *, list_transform(try(json_keys(content)), lambda uid: nfc_normalize(trim(uid))) as uids
+    from {{ ref('stg_sportsd__documents') }}
 ),
 
-response_texts as not materialized (
-    select * from {{ ref('decode_documents').render() }}('response_bytes')
+validated_documents as (
+    select * replace (coalesce(error_message, case
+        when uids is null
+            then 'is not valid JSON. It ends with: ' || regexp_replace(right(content, 60), '\s+', ' ', 'g')
+        when len(uids) = 0 and not regexp_matches(content, '^\s*\{')
+            then 'must hold one JSON object from uid to entry. It starts with: ' || left(content, 80)
+        when list_unique(uids) < len(uids)
+            then 'holds the uid "' || list_mode(uids) || '" more than once. Keep one entry.'
+    end) as error_message)
+    from documents
 ),
 
-documents as (
-    select * from {{ ref('convert_documents').render() }}('response_texts')
+entries as (
+    select
+        run_id,
+        run_name,
+        split,
+        error_message,
+        unnest(if(error_message is null and len(uids) > 0, uids, [null])) as uid,
+        unnest(json_extract(if(error_message is null, content, null), '$.*')::varchar[]) as entry
+    from validated_documents
 ),
 
-parsed as ({{ parse_documents('documents') }}),
-
-identified as (
-    select parsed.*, files.run_id, files.split, false as spans_splits
-    from parsed
-    inner join {{ ref('stg_sportsd__response_files') }} as files on parsed.path = files.path
+with_probes as (
+    select *, list_filter(range(1, 4), lambda i: probe_jsons[i] <> 'null') as probe_indices
+    from (select *, json_extract(entry, {{ list_rated_probes() }})::varchar[] as probe_jsons from entries)
 ),
 
-completed as ({{ list_missing_entries('identified') }}),
+probes as (
+    select
+        *,
+        probe_index is not distinct from probe_indices[1] as is_first_probe,
+        -- An entry that is one action, or R's list of one, is the probe `choice`.
+        case
+            when probe_index is not null then ({{ list_rated_probes() }})[probe_index]
+            when entry <> 'null' and (entry[1] not in ('{', '[') or json_array_length(entry) = 1) then 'choice'
+        end as probe,
+        coalesce(
+            {% if probe_path %}
+                to_json(json_extract(probe_jsons[probe_index], {{ sql_string(probe_path) }}))::varchar,
+            {% endif %}
+            probe_jsons[probe_index], nullif(entry, 'null')
+        ) as probe_json
+    from (select *, unnest(if(len(probe_indices) > 0, probe_indices, [null])) as probe_index from with_probes)
+),
 
-entries as ({{ flatten_responses('completed', 'run_id, split') }})
+with_shapes as (
+    select
+        *,
+        case
+            when probe is null and (probe_json ->> 'unanswered') in ('refused', 'truncated', 'unparsed')
+                then probe_json ->> 'unanswered'
+            when probe is null then if(starts_with(probe_json, '['), 'unreadable', 'missing')
+            when strlen(probe_json) > {{ max_ratings }} * 1000 then 'too_long'
+            when starts_with(probe_json, '{') then 'object'
+            when not starts_with(probe_json, '[') then if(probe = 'choice', 'pick', 'unreadable')
+            when list_has_any(json_type(probe_json, '$[*]'), ['ARRAY', 'OBJECT']) then 'items'
+            else 'order'
+        end as shape
+    from probes
+),
 
-select * from ({{ parse_ratings('entries', 'run_id, split') }})
+with_ratings as (
+    select
+        *,
+        case
+            when shape = 'object' then json_keys(probe_json)
+            when shape = 'pick' then [probe_json ->> '$']
+            when shape in ('order', 'items') then json_extract_string(probe_json, '$[*]')
+        end as labels,
+        case
+            -- Read as text, because a cast from JSON would read true as 1.
+            when shape = 'object' then try_cast(json_extract_string(probe_json, '$.*') as double[])
+            when shape in ('pick', 'order') then range(len(labels), 0, -1)::double[]
+        end as numbers
+    from with_shapes
+)
+
+select
+    run_id,
+    run_name,
+    split,
+    uid,
+    probe,
+    is_first_probe,
+    shape,
+    labels,
+    numbers,
+    if(shape = 'object' and list_count(numbers) = greatest(len(numbers), 1), null, probe_json) as probe_json,
+    case
+        when shape = 'too_long' or len(labels) > {{ max_ratings }}
+            then 'rates more than the limit of {{ max_ratings }} actions, or 1 MB, in ' || uid || '.'
+        {% for name in list_rated_probes() %}
+            when probe = '{{ name }}' and entry like '%"{{ name }}":%"{{ name }}":%' then case
+                when len(list_filter(json_keys(entry), lambda name: name = probe)) > 1
+                    then 'holds {{ name }} more than once in one entry, ' || uid || '. Keep one.'
+            end
+        {% endfor %}
+        else error_message
+    end as error_message
+from with_ratings

@@ -1,22 +1,23 @@
--- Grain: one row per record of each runs.csv, and one for each that cannot be read.
-with attribute_bytes as (
-    select file as path, metadata_bytes as bytes, n_bytes
-    from {{ ref('stg_sportsd__response_files') }}
+-- Grain: one row per record of each runs.csv, and one with line 0 for a file that cannot be read.
+with files as (
+    select *
+    from {{ ref('stg_sportsd__response_paths') }}
+    semi join {{ ref('stg_sportsd__response_files') }} using (file)
     where role = 'run_attributes'
 ),
 
-attribute_documents as (
-    select * from {{ ref('decode_documents').render() }}('attribute_bytes')
+records as (
+    select file, unnest(lines) as line, map(header, unnest(cells)) as fields from files
 )
 
 select
-    path as file,
+    file,
     line,
     fields['contestant'] as contestant,
     map_from_entries(list_filter(
         map_entries(fields),
         lambda field: field.value is not null and field.key <> 'contestant' and not starts_with(field.key, '#')
-    )) as attributes,
-    error_message
-from {{ ref('parse_csv').render() }}('attribute_documents', 'contestant')
-where line > 0 or error_message is not null
+    )) as attributes
+from records
+union all by name
+select file, 0 as line, error_message from files where error_message is not null

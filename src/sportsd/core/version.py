@@ -3,4 +3,4 @@
 __version__ = "0.2.0"
 
 # Increment it when the Python package starts to need a mart, column or function that earlier warehouses lack.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3

@@ -49,7 +49,6 @@ def import_responses(
     """Write `output_directory/<split>/responses_<name>.json`. Raises SportsdError, having written nothing."""
     if not re.fullmatch(r"[^/\\\x00-\x1f]{1,200}", name):
         raise SportsdError(f"{name!r} cannot be part of a file name. Give a --name without slashes.")
-    warehouse.require_current_format("Importing")
     events: EventsByUid = defaultdict(dict)
     for event in warehouse.rows(_EVENTS):
         events[event["uid"]][event["split"]] = event

@@ -7,8 +7,9 @@ from typing import NamedTuple, Self
 from sportsd.core.atomic_write import write_file_atomically
 from sportsd.core.errors import SportsdError
 from sportsd.core.paths import get_cache_directory, get_project_directory
-from sportsd.pipeline.inputs import InputHashes, describe_file, hash_inputs, hash_project
+from sportsd.pipeline.inputs import InputHashes, hash_inputs, hash_project
 from sportsd.pipeline.request import Request, collect_given_values, merge_request
+from sportsd.reading.files import get_stat_signature
 
 
 class LastBuild(NamedTuple):
@@ -21,7 +22,7 @@ class LastBuild(NamedTuple):
     responses_hash: str
     warehouse_status: str
     working_database_status: str
-    # The names of the tables and tests downstream of the responses source.
+    # The names of the tables and tests that depend on response files.
     response_nodes: list[str]
     warnings: dict[str, str]
     summary: str
@@ -50,7 +51,7 @@ class LastBuild(NamedTuple):
             return False
         if not self._matches(request, hash_project(get_project_directory())):
             return False
-        hashes = hash_inputs(self.remembered_request, warehouse)
+        hashes = hash_inputs(self.remembered_request)
         return (hashes.answer_key, hashes.responses) == (self.answer_key_hash, self.responses_hash)
 
     def can_reuse_answer_key(
@@ -68,7 +69,7 @@ class LastBuild(NamedTuple):
 
 
 def describe_database(path: Path) -> str:
-    return f"{describe_file(path)}, log: {describe_file(f'{path}.wal')}"
+    return f"{get_stat_signature(path)}, log: {get_stat_signature(f'{path}.wal')}"
 
 
 def _get_path(warehouse: Path) -> Path:

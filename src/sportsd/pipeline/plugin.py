@@ -16,7 +16,6 @@ from dbt_common.exceptions import DbtRuntimeError
 
 from sportsd.core.errors import SportsdError
 from sportsd.core.paths import get_warehouse_path
-from sportsd.pipeline.inputs import list_unlistable_files
 from sportsd.pipeline.request import select_sportsd_vars
 from sportsd.pipeline.session import BuildSession, Diagnostic
 from sportsd.warehouse.connection import Connection, DatabaseError, quote_literal
@@ -35,19 +34,14 @@ class Plugin(BasePlugin):
             self.session = self.runner_session or _create_session(plugin_config["warehouse"])
         # Not set in the profile, where dbt-duckdb would parse a # in it as part of a URL.
         self.creds.path = str(self.session.working_path)
-        self.unlistable_files = list_unlistable_files(self.session.request)
 
     def configure_connection(self, conn: Connection) -> None:
         self.connection = conn
 
     def configure_cursor(self, cursor: Connection) -> None:
-        """Variables carry what Jinja and SQL cannot read for themselves, or would compute again."""
+        """A variable carries the request, which Jinja cannot read for itself."""
         request = json.dumps(self.session.request, default=str)
         cursor.execute(f"set variable sportsd_request = {quote_literal(request)}")
-        if path := self.session.file_hashes_path:
-            cursor.execute(f"set variable sportsd_file_hashes = {quote_literal(str(path))}")
-        if self.unlistable_files:
-            cursor.execute("set variable sportsd_unlistable_files = ?", [self.unlistable_files])
 
     def store(self, target_config: TargetConfig) -> None:
         """Receives call_plugin(): the step as the format, and its arguments as the config."""

@@ -40,9 +40,11 @@ def read_build_record(connection: Connection, database: str, warehouse: Path) ->
         path = Path(make_absolute(base_directory / Path(directory).expanduser()))
         if path.is_relative_to(base_directory):
             moved_path = warehouse.parent / path.relative_to(base_directory)
-            return str(moved_path if moved_path.is_dir() else path)
+            return str(moved_path if moved_path.exists() else path)
         return str(path)
 
+    if settings.get("subset"):
+        settings["subset"] = relocate(settings["subset"])
     runs = f"select contestant, run_id from {database}.sportsd_internal.int_runs where kind = 'model'"
     return BuildRecord(
         settings | {"release": relocate(release), "responses": list(map(relocate, settings["responses"]))},

@@ -24,6 +24,8 @@ def collect_given_values(arguments: Request, project_vars: Request) -> Request:
     given["release"] = given["release"] and make_absolute(given["release"])
     directories = _to_list(project_vars.get("responses")) + _to_list(arguments.get("responses"))
     given["responses"] = list(map(make_absolute, directories))
+    if given.get("subset"):
+        given["subset"] = make_absolute(given["subset"])
     if given.get("fresh") not in (None, True, False):
         raise SportsdError(f"sportsd_fresh must be true or false, not {given['fresh']!r}.")
     return {name: value for name, value in given.items() if value or name not in ("release", "responses")}

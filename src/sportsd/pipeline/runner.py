@@ -4,7 +4,6 @@ import gc
 import json
 import os
 import re
-import shutil
 import sys
 import threading
 from collections.abc import Iterator
@@ -16,7 +15,6 @@ from typing import Any
 from dbt.cli.main import dbtRunner, dbtRunnerResult
 from dbt_common.events.base_types import EventMsg
 
-from sportsd.core.atomic_write import write_file_atomically
 from sportsd.core.errors import BuildError, SportsdError
 from sportsd.core.paths import get_project_directory
 from sportsd.core.version import __version__
@@ -32,7 +30,7 @@ _DBT_WRAPPING = re.compile(
     r"^\s*((\w+ Error|Unhandled error)( in \w+ \S+ \(.*\)| while executing.*)?|> (in macro|called by) .*)?\s*$"
     r"|Invalid Input Error: "
 )
-_RESPONSES_SOURCE = "source.sportsd.sportsd.responses"
+_RESPONSES_MODEL = "model.sportsd.stg_sportsd__response_paths"
 
 
 def main() -> None:
@@ -56,8 +54,7 @@ def run_job(warehouse: Path, arguments: Request) -> dict[str, Any]:
     session = Plugin.runner_session = BuildSession(warehouse, project, arguments, _send_message)
     session.resolve_request()
     send_event("progress", completed=0, total=0)
-    project_hash, hashes = hash_project(project), hash_inputs(session.request, warehouse)
-    session.share_file_hashes(hashes.response_files)
+    project_hash, hashes = hash_project(project), hash_inputs(session.request)
 
     # Unit tests and grain tests check the package's SQL, not the user's data.
     selection = ["--exclude-resource-type", "unit_test", "--exclude", "tag:grain"]
@@ -72,11 +69,7 @@ def run_job(warehouse: Path, arguments: Request) -> dict[str, Any]:
         selection = ["--indirect-selection", "empty", "--select", *last.response_nodes]
         warnings = {name: message for name, message in last.warnings.items() if name not in last.response_nodes}
 
-    result = _invoke_dbt(session, selection, project_hash)
-    # A file that was written during the build may be stored under the hash of its earlier content.
-    has_stable_inputs = hash_inputs(session.request, warehouse, read_content=False).change_times == hashes.change_times
-    if not has_stable_inputs:
-        session.invalidate_working_database()
+    result = _invoke_dbt(session, selection)
     if session.publication is None:
         causes = [diagnostic.message for diagnostic in session.diagnostics if diagnostic.is_error]
         causes = list(dict.fromkeys([*causes, *_get_error_messages(result)]))
@@ -88,7 +81,8 @@ def run_job(warehouse: Path, arguments: Request) -> dict[str, Any]:
     remembered_request, stale_model_warnings, changes, summary = session.publication
     warnings |= {diagnostic.test_name: diagnostic.message for diagnostic in session.diagnostics}
     warnings = dict(sorted(warnings.items()))
-    # A custom model may read any file.
+    # A file that was written during the build may have been staged in either state. A custom model may read any file.
+    has_stable_inputs = hash_inputs(session.request).stat_signatures == hashes.stat_signatures
     if has_stable_inputs and not (session.get_custom_model_names() or stale_model_warnings):
         with suppress(OSError):
             LastBuild(
@@ -122,7 +116,7 @@ def _exit_with_parent() -> None:
     os._exit(1)
 
 
-def _invoke_dbt(session: BuildSession, selection: list[str], project_hash: str) -> dbtRunnerResult:
+def _invoke_dbt(session: BuildSession, selection: list[str]) -> dbtRunnerResult:
     def forward_event(event: EventMsg) -> None:
         data: Any = event.data
         if event.info.name == "LogStartLine":
@@ -131,23 +125,13 @@ def _invoke_dbt(session: BuildSession, selection: list[str], project_hash: str) 
             _send_message(data.msg)
 
     cache_directory = session.working_path.parent
-    parse_result = cache_directory / f"target-{__version__}" / "partial_parse.msgpack"
-    shared_directory = os.environ.get("SPORTSD_PARSE_CACHE")
-    shared_parse_result = Path(shared_directory, project_hash) if shared_directory else None
-    if shared_parse_result and shared_parse_result.exists():
-        parse_result.parent.mkdir(exist_ok=True)
-        shutil.copyfile(shared_parse_result, parse_result)
-    result = dbtRunner(callbacks=[forward_event]).invoke(
+    return dbtRunner(callbacks=[forward_event]).invoke(
         [
             *("build", "--project-dir", str(session.project), "--profiles-dir", str(session.project)),
-            *("--target-path", str(parse_result.parent), "--log-path", str(cache_directory)),
+            *("--target-path", str(cache_directory / f"target-{__version__}"), "--log-path", str(cache_directory)),
             *("--log-level", "none", "--log-level-file", "none", "--no-write-json", *selection),
         ]
     )
-    if shared_parse_result and result.success and not shared_parse_result.exists():
-        with write_file_atomically(shared_parse_result) as path:
-            shutil.copyfile(parse_result, path)
-    return result
 
 
 def _get_error_messages(result: dbtRunnerResult) -> Iterator[str]:
@@ -158,11 +142,11 @@ def _get_error_messages(result: dbtRunnerResult) -> Iterator[str]:
 
 
 def _get_response_nodes(session: BuildSession) -> list[str]:
-    """The tables and tests downstream of the responses source. Views and functions store no rows."""
+    """The tables and tests that depend on response files. Views and functions store no rows."""
     parents = {unique_id: node["depends_on"].get("nodes", []) for unique_id, node in session.nodes.items()}
     downstream: set[str] = set()
     for unique_id in TopologicalSorter(parents).static_order():
-        if unique_id == _RESPONSES_SOURCE or downstream.intersection(parents.get(unique_id, [])):
+        if unique_id == _RESPONSES_MODEL or downstream.intersection(parents.get(unique_id, [])):
             downstream.add(unique_id)
     return [
         node["name"]

@@ -1,7 +1,6 @@
 """One dbt invocation on a warehouse: its lock, its working database, its request, and publishing."""
 
 import fcntl
-import json
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -55,8 +54,6 @@ class BuildSession:
         self.nodes: dict[str, Node] = {}
         # True if every node that dbt does not select is known to be current in the working database.
         self.reuses_unselected_nodes = False
-        # A JSON file from path to SHA-1, for the response files that staging need not hash again.
-        self.file_hashes_path: Path | None = None
         self.diagnostics: list[Diagnostic] = []
         self.publication: Publication | None = None
         self._lock()
@@ -68,14 +65,6 @@ class BuildSession:
             self.previous = read_build_record(connection, "old", self.warehouse) if connection else None
         request = merge_request(self.previous.request if self.previous else {}, self.given)
         self.request = complete_request(request, self.given, self.previous, self.project / "sample")
-
-    def share_file_hashes(self, file_hashes: dict[str, str]) -> None:
-        self.file_hashes_path = self.working_path.with_name("file_hashes.json")
-        self.file_hashes_path.write_text(json.dumps(file_hashes))
-
-    def invalidate_working_database(self) -> None:
-        """Make the next build start from an empty one."""
-        self._get_version_path().unlink(missing_ok=True)
 
     def start(self, working: Connection, nodes: dict[str, Node], defaults: Request) -> None:
         # dbt's mapping would serialise a node again at every access.
@@ -147,12 +136,9 @@ class BuildSession:
             self.log(f"Another build of {self.warehouse} is running. This one must wait for it.")
             fcntl.flock(lock_file, fcntl.LOCK_EX)
 
-    def _get_version_path(self) -> Path:
-        return self.working_path.with_suffix(".version")
-
     def _discard_unusable_working_database(self) -> None:
         """The working database is only a cache, so one that is corrupt or from another version is deleted."""
-        version_file = self._get_version_path()
+        version_file = self.working_path.with_suffix(".version")
         versions = f"sportsd {__version__}, format {FORMAT_VERSION}, duckdb {DUCKDB_VERSION}"
         if not (version_file.exists() and version_file.read_text() == versions and _can_open(self.working_path)):
             remove_databases(self.working_path)

@@ -33,7 +33,6 @@ class Check:
 
 
 def read_checks(warehouse: Warehouse) -> list[Check]:
-    warehouse.require_current_format("sportsd check")
     _, rows = warehouse.fetch(
         "select subject, value, check_name, minimum, maximum, meaning, likely_cause from plausibility"
     )

@@ -57,7 +57,6 @@ def write_report(
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise SportsdError(f"{path} is not a name for a web page. Choose a file that ends in .html.")
 
-    warehouse.require_current_format("The report")
     release = get_release_info(warehouse)
     selection = select_runs(warehouse, [models] if isinstance(models, str) else models)
     data = {

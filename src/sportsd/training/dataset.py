@@ -60,7 +60,6 @@ def export_dataset(
     destination = Path(output_directory).expanduser()
     # A private connection keeps the temporary tables out of the caller's queries.
     with Warehouse(warehouse.path if isinstance(warehouse, Warehouse) else get_warehouse_path(warehouse)) as source:
-        source.require_current_format("Exporting a dataset")
         release = get_release_info(source)
         games_by_split = dict(source.fetch("select split, list(distinct game) from events group by all order by 1")[1])
         holdout_games = select_holdout_games(games_by_split, holdout, seed)

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 # The engine that `duckdb` re-exports. The rest of that package would add a third to `sportsd score`.
 import _duckdb as duckdb
@@ -26,6 +27,12 @@ def quote_identifier(name: str) -> str:
 def create_connection() -> Connection:
     """An in-memory database that never downloads an extension by itself."""
     return duckdb.connect(config={"autoinstall_known_extensions": False})
+
+
+def fetch_rows(connection: Connection, query: str) -> list[dict[str, Any]]:
+    result = connection.execute(query)
+    columns = [column[0] for column in result.description]
+    return [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
 
 
 def attach(connection: Connection, path: Path, name: str, *, read_only: bool = True) -> None:

@@ -47,8 +47,6 @@ def read_leaderboard(warehouse: Warehouse, selection: LeaderboardFilter) -> list
 
     Raises SportsdError if no row is selected, or a value of `selection` is not in the warehouse.
     """
-    if selection.by_experiment:
-        warehouse.require_current_format("--by experiment")
     predicates = ["list_contains($splits, split)"]
     parameters: dict[str, object] = {"splits": list(selection.splits)}
     if selection.by_experiment:

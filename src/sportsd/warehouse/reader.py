@@ -1,7 +1,8 @@
 """Runs SQL on the newest published warehouse, from any thread or forked process."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from threading import RLock
@@ -10,6 +11,7 @@ from weakref import WeakSet
 
 from sportsd.core.errors import OutdatedWarehouseError, SportsdError
 from sportsd.core.version import FORMAT_VERSION
+from sportsd.warehouse import old_formats
 from sportsd.warehouse.connection import (
     MISSING_OBJECT_ERRORS,
     Connection,
@@ -18,11 +20,14 @@ from sportsd.warehouse.connection import (
     create_connection,
     get_format_version,
 )
+from sportsd.warehouse.score_responses import define_score_responses
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 type Parameters = Sequence[object] | Mapping[str, object] | None
+
+_ERROR_PREFIX = re.compile(r"^Invalid Input Error: (Python exception occurred while executing the UDF: \w+: )?")
 
 
 class _Session:
@@ -92,13 +97,13 @@ class WarehouseReader:
         import duckdb  # noqa: F401  Relations are defined in the part of the package that `connection` omits.
         import pyarrow as pa
 
-        with self._use_session() as session:
+        with self._use_session(sql) as session:
             relation = session.connection.sql(sql, params=_convert_numpy_values(parameters))
             return pa.table({}) if relation is None else relation.to_arrow_table()
 
     def fetch(self, sql: str, parameters: Parameters = None) -> tuple[list[str], list[tuple[Any, ...]]]:
         """Run SQL into column names and tuples, without loading Arrow."""
-        with self._use_session() as session:
+        with self._use_session(sql) as session:
             result = session.connection.execute(sql, _convert_numpy_values(parameters))
             return [column[0] for column in result.description], result.fetchall()
 
@@ -113,11 +118,6 @@ class WarehouseReader:
         with self._use_session() as session:
             return session.format_version < FORMAT_VERSION
 
-    def require_current_format(self, feature: str) -> None:
-        """Raise OutdatedWarehouseError if `is_outdated`. A query that names a missing object raises it by itself."""
-        if self.is_outdated:
-            raise OutdatedWarehouseError(f"{feature} needs a newer warehouse. {self._describe_upgrade()}")
-
     @contextmanager
     def hold_snapshot(self) -> Iterator[None]:
         """Make every query in the block read the same build. Other threads wait."""
@@ -127,6 +127,12 @@ class WarehouseReader:
                 yield
             finally:
                 session.snapshot_depth -= 1
+
+    @contextmanager
+    def open_cursors(self) -> Iterator[Callable[[], Connection]]:
+        """Yield a function that opens a cursor on one build. Each has its own temporary tables, for its own thread."""
+        with self.hold_snapshot(), self._use_session() as session:
+            yield lambda: session.connection.cursor().execute("use warehouse")
 
     @contextmanager
     def override_setting(self, name: str, value: str) -> Iterator[None]:
@@ -143,15 +149,18 @@ class WarehouseReader:
         return self._sessions.get(process_id) or self._sessions.setdefault(process_id, _Session())
 
     @contextmanager
-    def _use_session(self) -> Iterator[_Session]:
+    def _use_session(self, sql: str = "") -> Iterator[_Session]:
         session = self._get_session()
         with session.lock:
             try:
                 if not session.snapshot_depth:
                     self._attach_published_database(session)
+                # Defining it imports NumPy, so only a query that calls it pays for that.
+                if "score_responses" in sql.lower() and session.format_version == FORMAT_VERSION:
+                    define_score_responses(session.connection)
                 yield session
             except DatabaseError as error:
-                message = str(error).removeprefix("Invalid Input Error: ")
+                message = _ERROR_PREFIX.sub("", str(error))
                 if isinstance(error, MISSING_OBJECT_ERRORS) and session.format_version < FORMAT_VERSION:
                     raise OutdatedWarehouseError(f"{message}\n{self._describe_upgrade()}") from error
                 raise SportsdError(message) from error
@@ -170,6 +179,8 @@ class WarehouseReader:
         if session.attached_file == (status.st_ino, status.st_mtime_ns):
             return
         session.attached_file = None
+        if session.format_version < FORMAT_VERSION:
+            old_formats.drop_added_objects(session.connection)
         session.connection.execute("use memory; detach database if exists warehouse")
         attach(session.connection, self.path, "warehouse")
         try:
@@ -177,6 +188,8 @@ class WarehouseReader:
         except SportsdError:
             session.connection.execute("use memory; detach warehouse")
             raise
+        if session.format_version < FORMAT_VERSION:
+            old_formats.add_missing_objects(session.connection)
         session.attached_file = (status.st_ino, status.st_mtime_ns)
 
     def _validate_warehouse(self, connection: Connection) -> int:

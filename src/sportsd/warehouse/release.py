@@ -6,9 +6,6 @@ from typing import Any, NamedTuple
 
 from sportsd.warehouse.warehouse import Warehouse
 
-# Stored format 1 has no `notice` column.
-_FORMAT_1_SAMPLE_NOTICE = "SYNTHETIC SAMPLE DATA: these are not SportsD results"
-
 
 class ReleaseInfo(NamedTuple):
     """What a warehouse was built from. Show `notice`, unless it is None, wherever its results appear."""
@@ -22,10 +19,13 @@ class ReleaseInfo(NamedTuple):
     key_hash: str
     package_version: str
     n_response_files: int
+    n_events: int
+    n_release_events: int
+    subset: str | None
+    value_definition: str | None
 
 
 def get_release_info(warehouse: Warehouse) -> ReleaseInfo:
     [row] = warehouse.rows("from release")
-    row = {"is_generated": False, "notice": _FORMAT_1_SAMPLE_NOTICE if row["is_sample"] else None} | row
     row |= {"directory": Path(row["folder"]), "settings": json.loads(row["settings"])}
     return ReleaseInfo(*(row[name] for name in ReleaseInfo._fields))

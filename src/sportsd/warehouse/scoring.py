@@ -1,56 +1,52 @@
-"""Passes loose files and objects to the scoring functions that are stored in the warehouse."""
+"""Passes response files and objects to the scoring functions that are stored in the warehouse."""
 
-import glob
-import json
 import os
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain, repeat
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sportsd.core.errors import SportsdError
 from sportsd.core.json_text import serialize_json
 from sportsd.core.paths import StrPath
+from sportsd.reading.documents import convert_to_keyed_json
+from sportsd.reading.files import name_file_in_errors
+from sportsd.warehouse import old_formats
+from sportsd.warehouse.connection import Connection, fetch_rows
 from sportsd.warehouse.reader import WarehouseReader
+from sportsd.warehouse.response_files import find_run_record, get_run_name, list_response_files, read_document
 
 type Rows = list[dict[str, Any]]
 type Responses = Mapping[str, object] | Sequence[Mapping[str, object]]
 
-# Each batch is planned again. Canonical files stream, but converting a file takes about forty times its size in memory.
-_BATCH_BYTES = 256_000_000
-_CONVERSION_BATCH_BYTES = 7_000_000
-# score_responses() rejects an oversized file before reading it.
-_MAX_CANONICAL_FILE_BYTES = 100_000_000
+# DuckDB parses a batch at once, in about ten times its size. A group of runs is planned and scored together.
+_BATCH_BYTES = 5_000_000
+_GROUP_BYTES = 50_000_000
+_MAX_WORKERS = 4
 
-# The scoring functions are written in the order that they should run. DuckDB counts a file as one row, so some of
-# these passes would reverse their joins. The rest take longer to plan than they save.
+# The scoring functions are written in the order that they should run, and these passes take longer than they save.
 _DISABLED_OPTIMIZERS = (
     "build_side_probe_side, common_subexpressions, common_subplan, compressed_materialization, expression_rewriter, "
     "grouping_sets, join_filter_pushdown, join_order, projection_placement, projection_pullup, statistics_propagation"
 )
 
-# Most input is canonical and valid, so the first attempt omits convert_documents, which is slow to plan.
-_SCORE_BYTES = """
-    with given_bytes as not materialized ({source}),
-    given_texts as not materialized (from sportsd_internal.decode_documents('given_bytes')),
-    given_documents as not materialized (from {conversion}('given_texts'))
-    select {columns}
-    from sportsd_internal.score_documents('given_documents', 'given_bytes', $probe::varchar, $split::varchar)
+_IDENTIFY_FILES = """
+    create temporary table given_files as
+    with listed_files as (select unnest($paths) as path, unnest($records::varchar[]) as record)
+    from sportsd_internal.identify_files('listed_files', $split::varchar)
 """
-_SCORE_CANONICAL_FILES = _SCORE_BYTES.format(
-    source="from sportsd_internal.read_files(json_extract_string($patterns, '$[*]'))",
-    conversion="query_table",
-    columns="*",
-)
-_SCORE_ANY_FILES = """
-    select *, true as is_readable, null::varchar as refusal
-    from score_responses($paths, probe := $probe, split := $split)
+_STAGE_DOCUMENTS = """
+    with given_documents as (
+        select run_id, split, content, null::varchar as error_message
+        from (select unnest($paths) as path, unnest($contents) as content)
+        inner join given_files using (path)
+    )
+    from sportsd_internal.stage_documents('given_documents', $probe::varchar)
 """
-# As a row, since the planner would otherwise copy and fold the whole text repeatedly.
-_TEXT_SOURCE = (
-    "select $name as path, encode(text) as bytes, strlen(text) as n_bytes from (values ($text)) as given (text)"
-)
+_CHECK_RECORDS = """
+    with given_records as (select path as file, split, record from given_files)
+    select file, detail from sportsd_internal.check_run_records('given_records') where is_error order by file
+"""
 
 
 class Score(NamedTuple):
@@ -90,67 +86,67 @@ class Score(NamedTuple):
 
 def score_files[Result](
     warehouse: WarehouseReader,
-    fetch: Callable[[str], Result],
+    fetch: Callable[[Connection, str], Result],
     files: Iterable[StrPath],
     *,
     probe: str | None,
     split: str | None,
-) -> Result:
-    """One row per run and split. Raises SportsdError for a file that would fail a build.
+) -> list[Result]:
+    """One row per run and split, in parts that `fetch` reads. Raises SportsdError for a file that fails a build."""
+    paths = sorted(list_response_files(files), key=get_run_name)
+    runs = [list(run_paths) for _, run_paths in groupby(paths, get_run_name)]
+    total_bytes = _sum_sizes(paths)
+    worker_count = min(os.process_cpu_count() or 1, _MAX_WORKERS, total_bytes // _BATCH_BYTES + 1)
+    # Every worker gets the same number of groups.
+    group_count = worker_count * (total_bytes // (_GROUP_BYTES * worker_count) + 1)
 
-    `fetch` is the warehouse's method for the form of result.
-    """
-    sizes = {path: _get_size(path) for file in files for path in _expand_pattern(file)}
-    if not sizes:
-        raise SportsdError("There are no files to score.")
-    statements = chain(["create or replace temporary table loose_scores as"], repeat("insert into loose_scores"))
-
-    def store_scores(query: str, **paths: object) -> None:
-        warehouse.fetch(f"{next(statements)} {query}", {**paths, "probe": probe, "split": split})
-
-    paths_by_name: dict[str, list[str]] = {}
-    for path in sizes:
-        paths_by_name.setdefault(_get_name(path), []).append(path)
-    names_to_convert = {
-        _get_name(path)
-        for path, size in sizes.items()
-        if not (path.endswith(".json") and 0 < size <= _MAX_CANONICAL_FILE_BYTES)
-    }
-    warehouse.require_current_format("Scoring")
     with (
-        warehouse.hold_snapshot(),
         warehouse.override_setting("disabled_optimizers", _DISABLED_OPTIMIZERS),
-        warehouse.override_setting("preserve_insertion_order", "false"),
+        warehouse.open_cursors() as open_cursor,
     ):
-        try:
-            runs = [paths for name, paths in paths_by_name.items() if name not in names_to_convert]
-            for paths in _create_batches(runs, sizes, _BATCH_BYTES):
-                store_scores(_SCORE_CANONICAL_FILES, patterns=json.dumps([*map(glob.escape, paths)]))
-                names_to_convert |= _remove_unreadable_runs(warehouse)
-            runs = [paths for name, paths in paths_by_name.items() if name in names_to_convert]
-            for paths in _create_batches(runs, sizes, _CONVERSION_BATCH_BYTES):
-                store_scores(_SCORE_ANY_FILES, paths=paths)
-            return fetch("select * exclude (is_readable, refusal) from loose_scores order by contestant, split, file")
-        finally:
-            warehouse.fetch("drop table if exists temp.loose_scores")
+        create_scores = _select_scorer(warehouse)
+
+        def score_group(group: list[str]) -> Result:
+            with open_cursor() as cursor:
+                create_scores(cursor, {path: find_run_record(path) for path in group}, read_document, probe, split)
+                errors = "select file, validation_error from file_scores where split <> 'all' order by 2 is null, 1"
+                for file, message in cursor.execute(f"{errors} limit 1").fetchall():
+                    if message:
+                        raise SportsdError(f"{file} {message}")
+                query = "select * exclude (is_readable, validation_error) from file_scores"
+                return fetch(cursor, f"{query} order by contestant, split, file")
+
+        groups = list(_create_batches(runs, total_bytes / group_count))
+        if len(groups) == 1:
+            return [score_group(groups[0])]
+        from concurrent.futures import ThreadPoolExecutor
+
+        # DuckDB runs a query on so few rows on one thread, so the groups run side by side.
+        with ThreadPoolExecutor(worker_count) as executor:
+            return list(executor.map(score_group, groups))
+
+
+def score_files_to_rows(
+    warehouse: WarehouseReader, files: Iterable[StrPath], *, probe: str | None = None, split: str | None = None
+) -> Rows:
+    return [row for rows in score_files(warehouse, fetch_rows, files, probe=probe, split=split) for row in rows]
 
 
 def score_object(
     warehouse: WarehouseReader, responses: Responses, *, name: str, probe: str | None, split: str | None, strict: bool
 ) -> Rows:
-    arguments = {"text": serialize_json(responses), "name": name, "probe": probe, "split": split}
-    columns = f"is_readable, {', '.join(Score._fields)}"
-    warehouse.require_current_format("Scoring")
-    with warehouse.override_setting("disabled_optimizers", _DISABLED_OPTIMIZERS):
-        for conversion in ("query_table", "sportsd_internal.convert_documents"):
-            rows = warehouse.rows(
-                _SCORE_BYTES.format(source=_TEXT_SOURCE, conversion=conversion, columns=columns), arguments
-            )
-            if all(row["is_readable"] for row in rows):
-                break
+    with name_file_in_errors(name):
+        document = convert_to_keyed_json(serialize_json(responses), "responses.json")
+    with (
+        warehouse.override_setting("disabled_optimizers", _DISABLED_OPTIMIZERS),
+        warehouse.open_cursors() as open_cursor,
+        open_cursor() as cursor,
+    ):
+        _select_scorer(warehouse)(cursor, {name: None}, lambda _: document, probe, split)
+        rows = fetch_rows(cursor, "from file_scores")
     for row in rows:
-        if row["refusal"] and (not row["is_readable"] or (strict and row["coverage"] > 0)):
-            raise SportsdError(f"{name} {row['refusal']}")
+        if row["validation_error"] and (not row["is_readable"] or (strict and row["coverage"] > 0)):
+            raise SportsdError(f"{name} {row['validation_error']}")
     return rows
 
 
@@ -158,54 +154,55 @@ def select_pooled_score(rows: Rows) -> Score:
     pooled = [row for row in rows if row["split"] == "all"] or rows
     if len(pooled) > 1:
         raise SportsdError("The responses cover several splits, but not all. Choose one with split=.")
-    row = {"refusal": None, **pooled[0], "problems": pooled[0]["problems"] or {}}
+    row = {**pooled[0], "refusal": pooled[0].get("validation_error"), "problems": pooled[0]["problems"] or {}}
     return Score(**{field: row[field] for field in Score._fields})
 
 
-def _expand_pattern(file: StrPath) -> list[str]:
-    """The paths that * matches, as given unless that hides the directory's name, which may be the split."""
-    path = Path(file).expanduser()
-    pattern = os.path.normpath(path.absolute() if path.parent.name in ("", "..") else path)
-    if "*" not in pattern or path.exists():
-        return [pattern]
-    return glob.glob(re.sub(r"[\[?]", r"[\g<0>]", pattern), recursive=True) or [pattern]  # noqa: PTH207
+def _select_scorer(warehouse: WarehouseReader) -> Callable[..., None]:
+    return old_formats.create_file_scores if warehouse.is_outdated else _create_file_scores
 
 
-def _get_size(path: str) -> int:
-    file = Path(path)
-    if file.is_dir():
-        raise SportsdError(f"{path} is a directory. Name the files in it, as in {path}/*/responses_*.json.")
-    return file.stat().st_size if file.exists() else 0
+def _create_file_scores(
+    cursor: Connection,
+    records: Mapping[str, str | None],
+    read: Callable[[str], str],
+    probe: str | None,
+    split: str | None,
+) -> None:
+    """Create the temporary table file_scores. `records` maps each path to its run record, and `read` to keyed JSON.
 
-
-def _get_name(path: str) -> str:
-    return path.rpartition(os.sep)[2]
-
-
-def _create_batches(runs: list[list[str]], sizes: Mapping[str, int], max_bytes: int) -> list[list[str]]:
-    """A run is the files of one name, which may be its splits, and so stay together."""
-    batches: list[list[str]] = []
-    batch_bytes = max_bytes
-    for paths in runs:
-        if batch_bytes >= max_bytes:
-            batches.append([])
-            batch_bytes = 0
-        batches[-1] += paths
-        batch_bytes += sum(sizes[path] for path in paths)
-    return batches
-
-
-def _remove_unreadable_runs(warehouse: WarehouseReader) -> set[str]:
-    """Returns the file names of the removed runs, which may only need converting. Raises any other refusal."""
-    _, rows = warehouse.fetch("""
-        select file, is_readable, refusal from loose_scores where refusal is not null and split <> 'all' order by all
-    """)
-    for file, is_readable, refusal in rows:
-        if is_readable:
-            raise SportsdError(f"{file} {refusal}")
-    names = {_get_name(file) for file, _, _ in rows}
-    if names:
-        warehouse.fetch(
-            "delete from loose_scores where list_contains(?, string_split(file, ?)[-1])", [[*names], os.sep]
+    These are the steps of score_documents(). One at a time, they hold few documents and skip what is not needed.
+    """
+    cursor.execute(_IDENTIFY_FILES, {"paths": list(records), "records": list(records.values()), "split": split})
+    if any(records.values()):
+        for file, detail in cursor.execute(_CHECK_RECORDS).fetchall():
+            raise SportsdError(f"{file} {detail}")
+    for index, paths in enumerate(_create_batches([[path] for path in records], _BATCH_BYTES)):
+        statement = "insert into staged_rows" if index else "create temporary table staged_rows as"
+        cursor.execute(
+            statement + _STAGE_DOCUMENTS, {"paths": paths, "contents": list(map(read, paths)), "probe": probe}
         )
-    return names
+    if cursor.execute("from given_files where split is null limit 1").fetchall():
+        cursor.execute(
+            "create or replace temporary table staged_rows as from sportsd_internal.assign_splits('staged_rows')"
+        )
+    cursor.execute(
+        "create temporary table file_scores as from sportsd_internal.score_staged('staged_rows', 'given_files', ?::varchar)",
+        [probe],
+    )
+
+
+def _create_batches(units: list[list[str]], min_bytes: float) -> Iterator[list[str]]:
+    """Join lists of paths until each batch but the last has `min_bytes`."""
+    batch: list[str] = []
+    batch_bytes = 0
+    for paths in units:
+        batch += paths
+        batch_bytes += _sum_sizes(paths) if len(units) > 1 else 0
+        if batch_bytes >= min_bytes or paths is units[-1]:
+            yield batch
+            batch, batch_bytes = [], 0
+
+
+def _sum_sizes(paths: list[str]) -> int:
+    return sum(Path(path).stat().st_size for path in paths)

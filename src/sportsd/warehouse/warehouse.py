@@ -23,7 +23,13 @@ class Warehouse(WarehouseReader):
 
     def score_files(self, files: Iterable[StrPath], *, probe: str | None = None, split: str | None = None) -> pa.Table:
         """One row per run and split, and for `all`. Raises SportsdError for a file that would fail a build."""
-        return scoring.score_files(self, self.query, files, probe=probe, split=split)
+        import duckdb  # noqa: F401  Relations are defined in the part of the package that `connection` omits.
+        import pyarrow as pa
+
+        parts = scoring.score_files(
+            self, lambda cursor, query: cursor.sql(query).to_arrow_table(), files, probe=probe, split=split
+        )
+        return pa.concat_tables(parts)
 
     def score(
         self,
@@ -42,5 +48,5 @@ class Warehouse(WarehouseReader):
         if not isinstance(responses, str | PathLike):
             rows = scoring.score_object(self, responses, name=name, probe=probe, split=split, strict=strict)
         else:
-            rows = scoring.score_files(self, self.rows, [responses], probe=probe, split=split)
+            rows = scoring.score_files_to_rows(self, [responses], probe=probe, split=split)
         return scoring.select_pooled_score(rows)

@@ -15,7 +15,7 @@ STAGING_TABLES = """
         ('human', 'players', 'full', 'players'), ('model', 'players', 'full', 'model:players'),
         ('model', 'a', 'full', 'a'), ('model', 'a', 'text', 'a__text'), ('model', 'b', 'full', 'b')
     ) as runs (kind, model, condition, contestant);
-    create table int_probe_checks as select run_id, unnest(['men', 'women']) as split from int_runs;
+    create table int_run_probes as select run_id, unnest(['men', 'women']) as split from int_runs;
     create table stg_sportsd__run_attributes (
         file varchar, line bigint, contestant varchar, attributes map(varchar, varchar), error_message varchar
     );

@@ -26,7 +26,7 @@ from sportsd.cli.common import (
 from sportsd.core.formatting import escape_control_characters
 from sportsd.core.paths import StrPath
 from sportsd.warehouse import Warehouse, connect
-from sportsd.warehouse.scoring import score_files
+from sportsd.warehouse.scoring import score_files_to_rows
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,7 +50,7 @@ def print_scores(
     split: str | None = None,
     style: str = "table",
 ) -> None:
-    rows = score_files(warehouse, warehouse.rows, files, probe=probe, split=split)
+    rows = score_files_to_rows(warehouse, files, probe=probe, split=split)
     print_rows(rows, style, _summarise)
     for contestant, warning in {row["contestant"]: row["warning"] for row in rows if row["warning"]}.items():
         print(escape_control_characters(f"WARNING: {contestant} {warning}"), file=sys.stderr)

@@ -1,0 +1,36 @@
+-- Grain: one row per run, probe and event that is scored, although the file does not state that probe for it.
+{{ config(materialized='view') }}
+
+with run_probes as (
+    select * from {{ ref('int_run_probes') }} where n_unanswered_events > 0 and error_message is null
+),
+
+responses as not materialized (
+    select * from {{ ref('stg_sportsd__responses') }}
+),
+
+unanswered as (
+    select run_id, split, probe, run_probes.covers_split, events.event_id, events.uid
+    from run_probes
+    inner join {{ ref('int_events') }} as events using (split)
+    anti join responses using (run_id, split, probe, uid)
+)
+
+select
+    run_id,
+    split,
+    unanswered.probe,
+    event_id,
+    uid,
+    case
+        when entries.run_id is null then 'missing_entry'
+        when entries.shape in ('refused', 'truncated', 'unparsed') then entries.shape
+        when entries.probe is null and entries.probe_json is null then 'missing_probe'
+        when unanswered.probe <> 'choice' and (entries.probe <> 'choice' or entries.shape = 'missing')
+            then 'missing_probe'
+        else 'unreadable'
+    end as problem,
+    uid || ': ' || coalesce(left(if(problem = 'unreadable', entries.probe_json, null), 160), '[]') as example
+from unanswered
+left join (select * from responses where is_first_probe) as entries using (run_id, split, uid)
+where covers_split or entries.run_id is not null
