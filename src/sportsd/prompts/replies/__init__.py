@@ -2,5 +2,7 @@
 
 from sportsd.prompts.replies.choices import parse_choice
 from sportsd.prompts.replies.ratings import PROBES, parse_ratings
+from sportsd.prompts.replies.reasoning import split_reasoning
+from sportsd.prompts.replies.reply import parse_reply
 
-__all__ = ["PROBES", "parse_choice", "parse_ratings"]
+__all__ = ["PROBES", "parse_choice", "parse_ratings", "parse_reply", "split_reasoning"]

@@ -1,123 +1,140 @@
-"""Parses the one action that a reply chooses."""
+"""Parses the one action that a reply chooses. A wrong pick is worse than none, so only listed forms are read."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 from string import ascii_uppercase
 
-from sportsd.prompts.replies import grammar
-from sportsd.prompts.replies.reasoning import remove_reasoning
+from sportsd.prompts.replies import patterns
+from sportsd.prompts.replies.plain_text import convert_to_plain_text
 
-_SHOT_LABELS = ("SHOOT", "SHOT", "SHOOTING")
-_ANY_ACTION = (*ascii_uppercase, "SHOOT")
-_PASS_PREFIX = re.compile(r"\APASS[ _](?:TO[ _])?\s*")
-# Bounds on the context that is read around each label, which keep the total time linear.
-_MAX_CLAUSE_LENGTH = 200
-_MAX_QUALIFIER_LENGTH = 20
-# Stands for a statement that names several actions, or one that is not offered.
-_INVALID = ""
+# An action, the index of its end in the text, and whether a label marks it as the answer.
+type _Claim = tuple[str | None, int, bool]
+
+_SHOT_LABELS = ("shoot", "shot", "shooting")
+# Bounds that keep the time linear. The middle of long prose is deliberation, so only its two ends can decide.
+_MAX_FIELD_COUNT, _CONTEXT_LENGTH = 64, 250
 
 
 def parse_choice(text: str, actions: Iterable[str] | None = None, *, shot_action: str | None = None) -> str | None:
-    """Return the element of `actions` that `text` chooses. With `actions=None`, any letter or SHOOT is accepted.
+    """Return the element of `actions` that `text` chooses, or None. `actions=None` accepts any letter and SHOOT.
 
-    Outside reasoning, the last marked answer counts (`ANSWER: B`, `{"choice": "B"}`, `\\boxed{B}`). Without one,
-    the statements of a choice (`B`, `I would pass to B.`) must agree. The result is None if the reply chooses
-    nothing, several actions, or an action that is not offered. `shot_action` is the shot's label, which is needed
-    only where the answer key spells it as neither SHOOT nor SHOT.
+    The last answer field decides, or else a plain statement at either end of the reply, unless later text
+    withdraws it. `shot_action` is needed only if the shot's label is neither SHOOT nor SHOT.
     """
-    parser = _create_parser(_ANY_ACTION if actions is None else tuple(actions), shot_action)
-    return parser.parse(remove_reasoning(text).strip()) or None
+    parser = _create_parser((*ascii_uppercase, "SHOOT") if actions is None else tuple(actions), shot_action)
+    text = convert_to_plain_text(text)
+    question = patterns.NEXT_QUESTION.search(text)
+    return (question and parser.parse(text[: question.start()])) or parser.parse(text)
 
 
-class _ChoiceParser:
-    """Methods return an action, `_INVALID`, or None where the text states no choice."""
-
+class _Parser:
     def __init__(self, actions: tuple[str, ...], shot_action: str | None) -> None:
-        self._actions = {_PASS_PREFIX.sub("", action.strip().upper()): action for action in actions if action.strip()}
-        shot_action = shot_action or self._actions.get("SHOOT") or self._actions.get("SHOT")
-        if shot_action:
+        self._actions = {re.sub(r"\Apass[ _](?:to[ _])?", "", action.strip().lower()): action for action in actions}
+        if shot_action := shot_action or self._actions.get("shoot") or self._actions.get("shot"):
             self._actions |= dict.fromkeys(_SHOT_LABELS, shot_action)
-        self._grammar = grammar.compile_grammar(tuple(sorted(self._actions.keys() - {*_ANY_ACTION, *_SHOT_LABELS})))
+        custom_labels = sorted(self._actions.keys() - {"", *ascii_uppercase.lower(), *_SHOT_LABELS})
+        self._option, self._statement, self._mention = patterns.compile_option_patterns(tuple(custom_labels))
 
     def parse(self, text: str) -> str | None:
-        if len(text) <= _MAX_QUALIFIER_LENGTH and (action := self._actions.get(text.upper())):
-            return action
-        end = len(text)
-        while marker := grammar.LAST_MARKER.match(text, 0, end):
-            end = marker.start("marker")
-            if (label := self._grammar.action.match(text, marker.end())) and not _is_qualified(marker):
-                return self._parse_marked_answer(text, end, label)
-        return self._parse_statements(text)
-
-    def _parse_marked_answer(self, text: str, marker_start: int, label: re.Match[str]) -> str:
-        if grammar.CONJUNCTION.search(text, max(marker_start - 8, 0), marker_start):
-            return _INVALID
-        action = self._resolve_clause(label)
-        # A later statement of another choice retracts the answer.
-        boundary = grammar.SENTENCE_END.search(text, label.end())
-        if boundary and self._parse_statements(text[boundary.end() :], allow_comment=False) not in (None, action):
-            return _INVALID
-        return action
-
-    def _parse_statements(self, text: str, *, allow_comment: bool = True) -> str | None:
-        decisions, bare_labels = set(), set()
-        for sentence in grammar.SENTENCE_END.split(text):
-            for label in self._grammar.decision.finditer(sentence):
-                if not _is_hedged(sentence, label.start()):
-                    decisions.add(self._resolve_clause(label))
-            if leading_label := self._grammar.action.match(sentence):
-                if grammar.BEST_SUFFIX.match(sentence, leading_label.end()):
-                    decisions.add(self._resolve_clause(leading_label))
-                elif grammar.BARE_SUFFIX.match(sentence, leading_label.end()):
-                    bare_labels.add(self._resolve_label(leading_label))
-        # A bare label may be a heading, so a sentence that states a decision takes precedence.
-        if decisions:
-            return decisions.pop() if len(decisions) == 1 else _INVALID
-        if bare_labels:
-            return bare_labels.pop() if len(bare_labels) == 1 else _INVALID
-        return self._parse_commented_label(text) if allow_comment else None
-
-    def _parse_commented_label(self, text: str) -> str | None:
-        """Parse `B: pass to teammate B` or `Shoot at goal`, in a reply that mentions no other action."""
-        label = self._grammar.action.match(text)
-        if not label or grammar.HEDGE.search(text) or not grammar.COMMENT_START.match(text, label.end()):
+        text = "\n" + text.strip()
+        lower = text.lower()
+        if not (claims := self._find_fields(text, lower) or self._find_statement(text, lower)):
             return None
-        return self._resolve_mentions(label, len(text))
-
-    def _resolve_clause(self, label: re.Match[str]) -> str:
-        text, start = label.string, label.end()
-        if start == len(text):
-            return self._resolve_label(label)
-        boundary = grammar.CLAUSE_END.search(text, start, start + _MAX_CLAUSE_LENGTH)
-        end = boundary.start() if boundary else start + _MAX_CLAUSE_LENGTH
-        return _INVALID if grammar.HEDGE.search(text, start, end) else self._resolve_mentions(label, end)
-
-    def _resolve_mentions(self, label: re.Match[str], end: int) -> str:
-        """Return the label's action, unless another is mentioned between the label and the index `end`."""
-        action = self._resolve_label(label)
-        for mention in self._grammar.mention.finditer(label.string, label.end(), end):
-            if self._resolve_label(mention) != action:
-                return _INVALID
+        action, end, has_label = claims[-1]
+        if action is None:
+            return self.parse(text[end:]) if has_label else None
+        text, lower = text[end:], lower[end:]
+        if corrections := list(patterns.CORRECTION.finditer(lower)):
+            return self.parse(text[corrections[-1].end() :])
+        if any(claim[0] != action for claim in claims) or (not has_label and patterns.CONTRAST.search(lower)):
+            return None
+        for mention in self._mention.finditer(text):
+            is_other = self._actions.get(mention[0].lower()) != action
+            if _is_rival(lower, mention, has_label) if is_other else patterns.OBJECTION.match(lower, mention.end()):
+                return None
         return action
 
-    def _resolve_label(self, label: re.Match[str]) -> str:
-        return self._actions.get(label["label"].upper(), _INVALID)
+    def _find_fields(self, text: str, lower: str) -> list[_Claim]:
+        """Return the fields from the last back to an answer field, whose action is None if its value is prose."""
+        claims: list[_Claim] = []
+        for label in islice(patterns.REVERSED_LABEL.finditer(lower[::-1]), _MAX_FIELD_COUNT):
+            start, end = len(text) - label.end(), len(text) - label.start()
+            prefix = _get_prefix(patterns.SENTENCE_START, lower, start)
+            line = re.split(r"\n|\? |\{", prefix)[-1]
+            is_plain = not line or bool(patterns.PLAIN_PREFIX.fullmatch(line))
+            is_nested = label["quote"] and text.count("{", 0, start) - text.count("}", 0, start) > 1
+            if is_nested or patterns.HYPOTHESIS.search(prefix) or (not is_plain and patterns.DISMISSAL.search(line)):
+                continue
+            if patterns.DISJUNCTION.search(lower, max(start - 8, 0), start):
+                return [(None, 0, False)]
+            option = self._option.match(lower, end)
+            action = self._resolve_option(text, option, has_label=True) if option else None
+            end = option.end() if option and action else end
+            if (is_plain or text.startswith(" ANSWER", start - 1)) and (label["answer"] or "final" in line[-8:]):
+                return [*claims, (action, end, True)]
+            if action and (is_plain or label["answer"]):
+                claims.append((action if is_plain else None, end, is_plain))
+        return claims
+
+    def _find_statement(self, text: str, lower: str) -> list[_Claim]:
+        """Search all of a short text, or the last sentence, the end and then the start of a long one."""
+        spans = [(0, len(text))]
+        if (tail_start := len(text) - _CONTEXT_LENGTH) > 0:
+            last_start = max(tail_start, lower.rfind("\n", 0, -4) - 1, lower.rfind(". ", 0, -4))
+            spans = [(last_start, len(text)), (tail_start, len(text)), (0, _find_sentence_end(lower, 100))]
+        bare_claims: list[_Claim] = []
+        for statement in (statement for span in spans for statement in self._statement.finditer(lower, *span)):
+            action = self._resolve_option(text, statement, has_label=bool(statement["answer"]))
+            if action and not patterns.HYPOTHESIS.search(statement[0]):
+                if statement["lead"] or statement["verdict"]:
+                    return [(action, statement.end(), bool(statement["answer"]))]
+                # A bare option may be a heading, unless it is the first or the last sentence.
+                is_at_edge = not statement.start() or _find_sentence_end(lower, statement.end()) > len(text) - 4
+                bare_claims.append((action if is_at_edge else None, statement.end(), False))
+        return sorted(bare_claims, key=lambda claim: -claim[1])
+
+    def _resolve_option(self, text: str, option: re.Match[str], *, has_label: bool) -> str | None:
+        """Return the option's action, if the rest of its sentence is empty, a reason or a comment on it alone."""
+        action, lower, start = self._actions.get(option["label"]), option.string, option.end()
+        end = _find_sentence_end(lower, start)
+        rest = lower[start:end].rstrip(" ,;")
+        if not rest or (patterns.REASON.match(rest) and not patterns.RESERVATION.search(rest[:24])):
+            return action
+        if not patterns.COMMENT.match(rest) or patterns.RESERVATION.search(rest) or "?" in rest:
+            return None
+        mentions = {self._actions.get(label.lower()) for label in self._mention.findall(text, start, end)}
+        # "a" and "I" may be English words, and `A: marked` may be the first item of a list.
+        is_word = text[option.start("label")] in "ai" or (action == "I" and rest[0] != "(")
+        is_list = re.search(rf"\b[A-Z] ?{re.escape(rest[0])}", text[end : end + 30])
+        return action if mentions == {action} or (has_label and not (mentions or is_word or is_list)) else None
 
 
-_create_parser = lru_cache(maxsize=4096)(_ChoiceParser)
+_create_parser = lru_cache(maxsize=4096)(_Parser)
 
 
-def _is_qualified(marker: re.Match[str]) -> bool:
-    """Whether the marker is that of `second choice: A` or `I am unsure if the answer is A`."""
-    text, start = marker.string, marker.start("marker")
-    if grammar.ALTERNATIVE_QUALIFIER.search(text, max(start - _MAX_QUALIFIER_LENGTH, 0), start):
-        return True
-    return bool(marker["verb"]) and _is_hedged(text, start)
+def _is_rival(lower: str, mention: re.Match[str], has_label: bool) -> bool:
+    """After a labelled answer, another option counts if it is recommended. After prose, unless it is dismissed."""
+    start, end = mention.span()
+    before, after = _get_prefix(patterns.CLAUSE_START, lower, start), lower[end : _find_sentence_end(lower, end)]
+    if patterns.PRAISE_AFTER.match(after) or patterns.PRAISE_BEFORE.search(before):
+        is_rival = not (has_label and patterns.RESERVATION.search(after, 2))
+    elif has_label:
+        is_last_word = not (after.strip(' ?")') or mention[0].islower())
+        is_rival = is_last_word and not patterns.NEUTRAL_BEFORE.search(lower, max(start - 12, 0), start)
+    else:
+        is_rival = not patterns.DISMISSAL.search(after, 0, 40)
+    sentence = _get_prefix(patterns.SENTENCE_START, lower, start) if is_rival else ""
+    return is_rival and not (patterns.DISMISSAL.search(before) or patterns.HYPOTHESIS.search(sentence))
 
 
-def _is_hedged(text: str, index: int) -> bool:
-    """Whether a negation or a condition governs the statement that starts at `index`."""
-    context = text[max(index - _MAX_CLAUSE_LENGTH, 0) : index]
-    context = context[max(context.rfind(separator) for separator in ("\n", ". ", " so ", " but ", "; ")) + 1 :]
-    return bool(grammar.HEDGE.search(context))
+def _get_prefix(boundary_pattern: re.Pattern[str], lower: str, index: int) -> str:
+    start = max(index - _CONTEXT_LENGTH, 0)
+    boundary = boundary_pattern.match(lower, start, index + 1)
+    return lower[boundary.end() if boundary else start : index]
+
+
+def _find_sentence_end(lower: str, index: int) -> int:
+    boundary = patterns.SENTENCE_END.search(lower, index, index + _CONTEXT_LENGTH)
+    return boundary.start() if boundary else min(len(lower), index + _CONTEXT_LENGTH)

@@ -8,7 +8,8 @@ from contextlib import suppress
 from typing import Any
 
 from sportsd.prompts.replies.choices import parse_choice
-from sportsd.prompts.replies.reasoning import remove_reasoning
+from sportsd.prompts.replies.patterns import CORRECTION
+from sportsd.prompts.replies.reasoning import get_final_text
 
 PROBES = ("q1_prob", "q2_value", "q3_ev")
 
@@ -19,10 +20,19 @@ _TOKEN = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _DIGIT_OR_LIST = re.compile(r"(?<![qQ])\d|\[")
-_DISJUNCTION = re.compile(r"\W{0,20}or(?: maybe| perhaps)?\W{0,20}", re.IGNORECASE)
+# Between two objects: the second is a sibling in a list or an object, an alternative or an example.
+_ALTERNATIVE = re.compile(
+    r"""\A[\s\]}]*,\s*(?:["']\w+["']\s*:[\s\[]*)?\Z|\bor(?: maybe| perhaps)?\W{0,20}\Z"""
+    r"|\b(?:alternativ|example|if\b|otherwise|fallback|question\b)",
+    re.IGNORECASE,
+)
+_NUMBER_IN_LABEL = re.compile(r"[:=(]\s*-?\d|\.\d|\d%")
+_RATED_LABEL = re.compile(r"\s*(?P<label>[^\d:=(]{1,40}?)\s*(?:[:=(]|\s-\s|\s)\s*(?P<rating>[-+]?[\d.]+%?)\)?\s*")
 _NUMERIC_TEXT = re.compile(r"\s*+[-+\u2212]?[.,]?\d[\d.,]*+(?:[eE][-+]?\d++)?\s*+%?\s*+")
 _TYPOGRAPHIC_CHARACTERS = str.maketrans("\u201c\u201d\u2018\u2019\u2212", "\"\"''-")
 _NON_JSON_VALUE = re.compile(r":\s*+(?:None|True|False|N/A|(?P<percentage>-?[\d.]++%))")
+# How far from a probe's name its first rating is sought, which keeps the time linear.
+_RATING_DISTANCE = 200
 # json5 is pure Python, and takes about a second for this many characters.
 _MAX_JSON5_LENGTH = 30_000
 
@@ -35,7 +45,7 @@ def parse_ratings(
     A rating that is repeated or is not a number becomes None. Labels are returned as written, unless `actions` is
     given: then `Option A` becomes `A`, and a reply that rates none of `actions` is unreadable.
     """
-    source = _find_last_object(remove_reasoning(text).replace("\\_", "_"))
+    source = _find_last_object(get_final_text(text).replace("\\_", "_"))
     if source is None:
         return None
     try:
@@ -50,23 +60,29 @@ def parse_ratings(
 
 
 def _find_last_object(text: str) -> str | None:
-    """Return the last object that has a probe as a key, or None if it is unclosed or is only an alternative."""
+    """Return the last object that has a probe as a key, or None if it is unclosed, an alternative or withdrawn."""
     open_indices: list[int] = []
-    probe_object_index = None
+    probe_indices: dict[int, int] = {}
     last_object: slice | None = None
-    is_alternative = False
+    is_unclosed = is_alternative = False
     for token in _TOKEN.finditer(text):
         if token[0] == "{":
             open_indices.append(token.start())
         elif token["probe"] and open_indices:
-            probe_object_index = open_indices[-1]
-        elif token[0] == "}" and open_indices and (start := open_indices.pop()) == probe_object_index:
-            probe_object_index = None
+            probe_indices[open_indices[-1]] = token.end()
+            is_unclosed = True
+        elif token[0] == "}" and open_indices and (start := open_indices.pop()) in probe_indices:
+            is_unclosed = False
             # An object without ratings, such as {"q3_ev": {...}}, only describes the format.
-            if _DIGIT_OR_LIST.search(text, start, token.end()):
-                is_alternative = bool(last_object and _DISJUNCTION.fullmatch(text, last_object.stop, start))
+            index = probe_indices[start]
+            if _DIGIT_OR_LIST.search(
+                text, max(start, index - _RATING_DISTANCE), min(token.end(), index + _RATING_DISTANCE)
+            ):
+                is_alternative = bool(last_object and _ALTERNATIVE.search(text[last_object.stop : start]))
                 last_object = slice(start, token.end())
-    return text[last_object] if last_object and probe_object_index is None and not is_alternative else None
+    if not last_object or is_unclosed or is_alternative or CORRECTION.search("\n" + text[last_object.stop :].lower()):
+        return None
+    return text[last_object]
 
 
 def _load_object(source: str) -> dict[str, Any]:
@@ -97,16 +113,21 @@ def _normalize_probe(
     """Return a mapping from label to rating, or a list of labels with the best first."""
 
     def normalize_label(label: str) -> str:
-        return (parse_choice(label, actions, shot_action=shot_action) if actions else None) or label
+        if not actions or label in actions:
+            return label
+        return parse_choice(f"ANSWER: {label}", actions, shot_action=shot_action) or label
 
     if isinstance(probe, dict):
         pairs = list(probe.items())
     elif not isinstance(probe, list):
         return None
-    elif all(isinstance(item, str) for item in probe):
-        return [normalize_label(label) for label in probe]
-    else:
-        pairs = [pair for item in probe if (pair := _convert_to_pair(item))]
+    elif len(pairs := [pair for item in probe if (pair := _convert_to_pair(item))]) < len(probe):
+        # Scoring skips an unknown label, so a list with an unreadable item could give the wrong one first place.
+        labels = [
+            normalize_label(item) for item in probe if isinstance(item, str) and not _NUMBER_IN_LABEL.search(item)
+        ]
+        has_only_labels = not actions or all(label in actions or label.isalnum() for label in labels)
+        return labels if has_only_labels and len(labels) == len(probe) else None
     return _merge_pairs((normalize_label(label), _normalize_rating(rating)) for label, rating in pairs)
 
 
@@ -114,6 +135,8 @@ def _convert_to_pair(item: object) -> tuple[str, object] | None:
     match item:
         case [str(label), rating]:
             return label, rating
+        case str() if (rated := _RATED_LABEL.fullmatch(item)) and _NUMBER_IN_LABEL.search(item):
+            return rated["label"], rated["rating"]
         case {"action": str(label), **fields} | {"option": str(label), **fields}:
             ratings = [value for value in fields.values() if _normalize_rating(value) is not None]
             return label, ratings[0] if len(ratings) == 1 else None
