@@ -14,6 +14,8 @@
     `estimates` maps each name to an expression in the measures and player_<measure>, such as 'regret - player_regret'.
     `repeats` is read twice, so declare it `not materialized` to let a filter on `keys` reach the scans.
     `run_estimates`, `events` and `scores` replace int_estimates, int_events and int_scores, for a subset.
+    With `by_pair`, the input also has pair_id and group_df (its repeat_group's degrees of freedom). Sides are matched
+    and repeats are centred within each pair_id, and the pairs are averaged within each event.
 
     Input:  one row per `keys`, side and run, with run_id, probe, split (one of `keys`), n_side_repeats;
             has_partial, which is true for every row of a group that holds a partial run;
@@ -21,7 +23,11 @@
     Output: `keys`, n_events, n_games; <name> with _se, _df, _low, _high and _repeat_sd (side a's);
             has_few_games; p_value, mde and has_zero_variance for regret_diff, if it is one of `estimates`
 #}
-{% macro estimate_repeat_means(repeats, keys, estimates, sides=['a'], run_estimates=none, events=none, scores=none) %}
+{% macro estimate_repeat_means(
+    repeats, keys, estimates, sides=['a'], run_estimates=none, events=none, scores=none, by_pair=false
+) %}
+    {%- set block_keys = keys ~ ', game_id, event_id' ~ (', pair_id' if by_pair else '') %}
+    {%- set pair_columns = 'pair_id, group_df' if by_pair else 'n_side_repeats - 1 as group_df' %}
     {%- set scales = {} %}
     {%- for name in estimates %}
         {%- do scales.update({name: 'max(regret_scale)' if name.startswith('regret') else '1'}) %}
@@ -66,7 +72,7 @@
     -- or one event for a group with a partial run.
     blocks as (
         select
-            {{ keys }}, side, repeat_group, repeat_id, n_side_repeats, game_id,
+            {{ keys }}, side, repeat_group, repeat_id, n_side_repeats, game_id, {{ pair_columns }},
             0 as event_id, n_events, regret_scale,
             {% for measure in list_measures() -%}
                 {{ measure }}_residual + n_events * {{ measure }}_mean as {{ measure }}, player_{{ measure }},
@@ -75,7 +81,7 @@
         inner join key_games using (split, game_index)
         union all
         select
-            {{ keys }}, side, repeat_group, repeat_id, n_side_repeats, game_id,
+            {{ keys }}, side, repeat_group, repeat_id, n_side_repeats, game_id, {{ pair_columns }},
             event_id, 1, greatest(regret, player_regret),
             {% for measure in list_measures() -%}
                 {{ measure }}, player_{{ measure }},
@@ -93,11 +99,21 @@
                 ({{ value }}) - avg({{ value }}) over block as {{ name }}_deviation,
             {% endfor %}
         from blocks
-        window block as (partition by {{ keys }}, game_id, event_id, side)
+        window block as (partition by {{ block_keys }}, side)
         {% if sides | length > 1 -%}
-            qualify count(distinct side) over (partition by {{ keys }}, game_id, event_id) = {{ sides | length }}
+            qualify count(distinct side) over (partition by {{ block_keys }}) = {{ sides | length }}
         {%- endif %}
     ),
+
+    {% if by_pair -%}
+        averaged_blocks as (
+            select * replace (
+                n_block_repeats * count(distinct pair_id) over (partition by {{ keys }}, game_id, event_id)
+                    as n_block_repeats
+            )
+            from centred_blocks
+        ),
+    {%- endif %}
 
     cells as (
         select
@@ -105,6 +121,7 @@
             repeat_group,
             game_id,
             n_side_repeats,
+            max(group_df) as group_df,
             max(regret_scale) as regret_scale,
             sum(n_events / n_block_repeats) as weight,
             sum(if(side = 'a', n_events / n_block_repeats, 0)) as side_a_weight,
@@ -114,7 +131,7 @@
                 sum(if(side = 'a', 1, -1) * {{ name }}_deviation / n_block_repeats) as {{ name }}_cell_deviation,
                 sum({{ name }}_cell_deviation) over run as {{ name }}_run_deviation,
             {% endfor %}
-        from centred_blocks
+        from {{ 'averaged_blocks' if by_pair else 'centred_blocks' }}
         group by {{ keys }}, repeat_group, repeat_id, n_side_repeats, game_id
         window run as (partition by {{ keys }}, repeat_group, repeat_id)
     ),
@@ -127,7 +144,7 @@
             max(regret_scale) as regret_scale,
             round(sum(side_a_weight)) as n_events,
             {% for side in sides -%}
-                max(if(repeat_group = '{{ side }}', n_side_repeats, 0)) as n_repeats_{{ side }},
+                max(if(repeat_group = '{{ side }}', group_df, 0)) as group_df_{{ side }},
             {% endfor -%}
             {%- set correction = 'n_side_repeats / greatest(n_side_repeats - 1, 1)' -%}
             {% for name in estimates -%}
@@ -146,7 +163,7 @@
     game_estimates as (
         {% call estimate_clustered_means('repeat_games', keys, scales) %}
             {% for side in sides -%}
-                max(n_repeats_{{ side }}) - 1 as repeat_df_{{ side }},
+                max(group_df_{{ side }}) as repeat_df_{{ side }},
             {% endfor -%}
             {% for name, scale in scales.items() -%}
                 sum({{ name }}_interaction_ss) as {{ name }}_interaction_ss,
