@@ -16,12 +16,14 @@ from sportsd.plots.explanations import (  # noqa: E402
     regret_by_context,
     regret_parts,
 )
+from sportsd.plots.factor_effects import effects  # noqa: E402
 from sportsd.plots.pitch_maps import pitch_mistakes, pitch_zones  # noqa: E402
 from sportsd.plots.rankings import leaderboard, pairwise, regret_distribution, versus_players  # noqa: E402
 from sportsd.plots.saving import save  # noqa: E402
 
 __all__ = [
     "ablations",
+    "effects",
     "imitation",
     "leaderboard",
     "learning_curve",

@@ -11,10 +11,11 @@ from sportsd.plots.layout import (
     Row,
     assemble_chart,
     assign_series_colours,
+    create_caption,
     create_reference_line,
     format_label,
-    get_caption,
     get_metric_title,
+    validate_split,
 )
 from sportsd.plots.selection import alias_interval_columns, select_contestants
 from sportsd.warehouse import Warehouse
@@ -45,13 +46,18 @@ def learning_curve(
     experiments: Sequence[str] | None = None,
 ) -> Chart:
     """A metric by checkpoint, with its band and the players' line, for `experiments` or the best `top`."""
-    title, caption = get_metric_title(metric), get_caption(warehouse, split)
-    checkpoints = [row for row in _read_models(warehouse, split, condition) if row["checkpoint_step"] is not None]
-    names = _select_experiments(checkpoints, top, experiments, caption, requirement="a checkpoint_step")
-    rows = [
-        _create_point(row, metric, x=row["checkpoint_step"], label=row["experiment"])
-        for row in sorted(checkpoints, key=lambda row: row["checkpoint_step"])
-        if row["experiment"] in names
+    title, models = get_metric_title(metric), _read_models(warehouse, split, condition)
+    stepped_names = {row["experiment"] for row in models if row["checkpoint_step"] is not None}
+    candidates = [row for row in models if row["experiment"] in stepped_names]
+    names, selection_note = _select_experiments(candidates, top, experiments, requirement="a checkpoint_step")
+    checkpoints = _select_curve_points([row for row in candidates if row["experiment"] in names])
+    rows = [_create_point(row, metric, x=row["checkpoint_step"], label=row["experiment"]) for row in checkpoints]
+    caption, reference = _describe_events(warehouse, metric, split, checkpoints)
+    caption[0] += selection_note
+    caption[1:1] = [
+        format_label(f"{row['experiment']}: one point pools steps {row['step_label']}.")
+        for row in checkpoints
+        if row["is_pooled"]
     ]
     colours = assign_series_colours([format_label(name) for name in names])
     # Evenly spaced checkpoints span a large ratio too, so the test is on the intervals between them.
@@ -64,7 +70,7 @@ def learning_curve(
         *_describe_points(rows),
         caption=caption,
         rows=rows,
-        reference=_create_player_line(warehouse, metric, split),
+        reference=reference,
     )
 
 
@@ -79,37 +85,41 @@ def metric_by_attribute(
     top: int = 40,
     experiments: Sequence[str] | None = None,
 ) -> Chart:
-    """A metric at each experiment's last checkpoint, against the mean of a numeric attribute over its repeats.
+    """A metric at each experiment's reported step, against the mean of a numeric attribute over its repeats.
 
     `attribute` is a key of `runs.numeric_attributes`, such as `cost`. `colour_by` is a key of `runs.attributes`.
     """
-    title, caption = get_metric_title(metric), get_caption(warehouse, split)
-    attribute, colour_by = attribute.lower(), colour_by and colour_by.lower()
+    title, attribute, colour_by = get_metric_title(metric), attribute.lower(), colour_by and colour_by.lower()
+    reported = [row for row in _read_models(warehouse, split, condition) if row["is_last_checkpoint"]]
     _validate_attributes(warehouse, attribute, colour_by)
     attribute_rows = warehouse.rows(
         """
-        select experiment, checkpoint_step, avg(numeric_attributes[$attribute]) as x,
+        select means.experiment, avg(numeric_attributes[$attribute]) as x,
             coalesce(min(attributes[$colour_by::varchar]), if($colour_by is null, '', 'unknown')) as label
-        from runs where condition = $condition group by all having x is not null
+        from (
+            select experiment, unnest(contestants) as contestant from experiment_metrics
+            where is_last_checkpoint and split = $split and condition = $condition
+        ) as means
+        inner join runs using (contestant)
+        group by all having x is not null
         """,
-        {"attribute": attribute, "colour_by": colour_by, "condition": condition},
+        {"attribute": attribute, "colour_by": colour_by, "split": split, "condition": condition},
     )
-    attributes = {(row["experiment"], row["checkpoint_step"]): row for row in attribute_rows}
-    last_checkpoints = [row for row in _read_models(warehouse, split, condition) if row["is_last_checkpoint"]]
-    candidates = [
-        row | attributes[key]
-        for row in last_checkpoints
-        if (key := (row["experiment"], row["checkpoint_step"])) in attributes
-    ]
-    names = _select_experiments(candidates, top, experiments, caption, requirement=f"the attribute '{attribute}'")
-    if experiments is None and (omitted_count := len(last_checkpoints) - len(candidates)):
+    attributes = {row["experiment"]: row for row in attribute_rows}
+    candidates = [row | attributes[row["experiment"]] for row in reported if row["experiment"] in attributes]
+    names, selection_note = _select_experiments(
+        candidates, top, experiments, requirement=f"the attribute '{attribute}'"
+    )
+    selected = [row for row in candidates if row["experiment"] in names]
+    caption, reference = _describe_events(warehouse, metric, split, selected)
+    caption[0] += selection_note
+    if experiments is None and (omitted_count := len(reported) - len(candidates)):
         caption[0] += f" Experiments without this attribute: {omitted_count:,}."
+    caption[1:1] = [format_label(f"{row['experiment']}: {row['note']}") for row in selected if row["note"]]
     rows: list[Row] = [
-        _create_point(row, metric, x=row["x"], label=row["label"]) | {"name": format_label(row["experiment"])}
-        for row in candidates
-        if row["experiment"] in names
+        _create_point(row, metric, x=row["x"], label=row["label"]) | {"name": _format_step_name(row)}
+        for row in selected
     ]
-    reference = _create_player_line(warehouse, metric, split)
     extent = [row[key] for row in rows + reference for key in ("value", "low", "high") if row.get(key) is not None]
     positions = compute_name_positions([row["value"] for row in rows], min(extent), max(extent))
     chart = create_attribute_chart(
@@ -122,7 +132,7 @@ def metric_by_attribute(
     return assemble_chart(
         chart,
         f"{metric.capitalize()} by {format_label(attribute)}",
-        "Each experiment is at its last checkpoint.",
+        "Each experiment is at its reported step.",
         _REPEAT_INTERVAL_NOTE,
         *_describe_points(rows),
         caption=caption,
@@ -149,33 +159,46 @@ def tendencies(warehouse: Warehouse, *, split: str = "all", top: int = 6, models
 
 
 def _read_models(warehouse: Warehouse, split: str, condition: str) -> list[Row]:
+    validate_split(warehouse, split)
     if condition not in (conditions := get_option_values(warehouse, "condition")):
         raise SportsdError(f"There is no condition '{condition}'. Use one of: {', '.join(conditions)}.")
     query = """
         select experiment, checkpoint_step, condition, is_last_checkpoint, n_repeats, n_partial_repeats,
-            columns('^(regret|skill|accuracy)(_low|_high)?$')
+            n_events, n_games, step_label, note, contestants,
+            columns('^(regret|skill|accuracy)(_low|_high|_diff)?$')
         from experiment_metrics where kind = 'model' and split = ? and condition = ?
     """
     return warehouse.rows(query, [split, condition])
 
 
 def _select_experiments(
-    rows: Sequence[Row], top: int, experiments: Sequence[str] | None, caption: list[str], *, requirement: str
-) -> list[str]:
-    """`experiments`, or else the `top` with the least regret at their last checkpoint, which `caption` then states."""
+    rows: Sequence[Row], top: int, experiments: Sequence[str] | None, *, requirement: str
+) -> tuple[list[str], str]:
+    """`experiments`, or else the `top` with the least regret at their reported step, and a note for the caption."""
     if top < 1:
         raise SportsdError(f"top must be at least 1, not {top}.")
-    names = [row["experiment"] for row in sort_rows(rows, "regret") if row["is_last_checkpoint"]]
+    # An experiment can have checkpoints in a split that its reported step lacks.
+    ordered = sorted(sort_rows(rows, "regret"), key=lambda row: not row["is_last_checkpoint"])
+    names = list(dict.fromkeys(row["experiment"] for row in ordered))
     if experiments is None:
-        if len(names) > top:
-            caption[0] += f" The best {top} of {len(names):,} experiments."
-        return names[:top]
+        return names[:top], f" The best {top} of {len(names):,} experiments." if len(names) > top else ""
     selected = [experiments] if isinstance(experiments, str) else list(experiments)
     for name in set(selected) - set(names):
         raise SportsdError(
             f"No experiment '{name}' has {requirement} here. These do: {', '.join(names[:10]) or 'none'}."
         )
-    return selected
+    return selected, ""
+
+
+def _select_curve_points(rows: Sequence[Row]) -> list[Row]:
+    """A row with no step pools each repeat's last checkpoint. It replaces their rows, at the latest of their steps."""
+    points: list[Row] = [row | {"is_pooled": False} for row in rows if row["checkpoint_step"] is not None]
+    for pooled in (row for row in rows if row["checkpoint_step"] is None):
+        if members := [point for point in points if set(point["contestants"]) <= set(pooled["contestants"])]:
+            step = max(member["checkpoint_step"] for member in members)
+            points = [point for point in points if point not in members]
+            points.append(pooled | {"checkpoint_step": step, "is_pooled": True})
+    return sorted(points, key=lambda point: point["checkpoint_step"])
 
 
 def _validate_attributes(warehouse: Warehouse, attribute: str, colour_by: str | None) -> None:
@@ -215,9 +238,18 @@ def _describe_points(points: Sequence[Row]) -> list[str]:
     return [f"Repeats per point: {repeat_counts}.", *([partial_note] if partial_count else [])]
 
 
-def _create_player_line(warehouse: Warehouse, metric: str, split: str) -> list[Row]:
+def _format_step_name(row: Row) -> str:
+    return format_label(row["experiment"] + (f" @ {row['step_label']}" if row["step_label"] else ""))
+
+
+def _describe_events(warehouse: Warehouse, metric: str, split: str, rows: Sequence[Row]) -> tuple[list[str], list[Row]]:
+    """The caption, and the players' line: on the events of `rows` if they all have the same, and else on all."""
     [players] = warehouse.rows("from metrics where kind = 'human' and stratum = 'all' and split = ?", [split])
-    return create_reference_line(players[metric], "Players", "human")
+    value, label = players[metric], "Players"
+    if any(row["n_events"] < players["n_events"] for row in rows):
+        values = [row[metric] - row[f"{metric}_diff"] for row in rows]
+        value, label = (values[0], label) if max(values) - min(values) < 1e-12 else (value, "Players (all events)")
+    return create_caption(warehouse, players, rows), create_reference_line(value, label, "human")
 
 
 def _needs_log_scale(values: Sequence[float]) -> bool:

@@ -35,8 +35,10 @@ def regret_parts(
 
 
 def ablations(warehouse: Warehouse, *, split: str = "all", top: int = 20, models: Sequence[str] | None = None) -> Chart:
-    """Each text or last-frame run against the same model's full clip. `models` names those runs."""
-    selection = select_contestants(warehouse, split, top, models, candidate_query="from ablations where is_headline")
+    """Each run under another condition against the same model's full clip. `models` names those runs."""
+    query = "from ablations where is_headline"
+    size_query = f"{query} union all by name from metrics where contestant = 'random' and stratum = 'all'"
+    selection = select_contestants(warehouse, split, top, models, candidate_query=query, size_query=size_query)
     rows = selection.read_rows(
         f"""
         select contestant, split, 'model' as kind, {alias_interval_columns("regret_diff")},
@@ -80,9 +82,7 @@ def probe_quality(
 
 def imitation(warehouse: Warehouse, *, split: str = "all", top: int = 20, models: Sequence[str] | None = None) -> Chart:
     """Where a run and the player both make a mistake, how much more often than chance it is the same one."""
-    # A random pick answers every event, so its row of `imitation` counts all of the player's mistakes.
-    size_query = "from imitation where contestant = 'random'"
-    selection = select_contestants(warehouse, split, top, models, size_query=size_query)
+    selection = select_contestants(warehouse, split, top, models, size_query="from imitation")
     rows = selection.read_rows(
         f"select contestant, split, kind, n_events, {alias_interval_columns('diff')} "
         "from tendencies where trait = 'shared_mistake_rate'"

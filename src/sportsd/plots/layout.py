@@ -11,6 +11,7 @@ from sportsd.core.errors import SportsdError
 from sportsd.core.formatting import escape_control_characters
 from sportsd.plots.theme import LIGHT, METRIC_TITLES, SERIES_COLOURS, get_chart_config
 from sportsd.warehouse import Warehouse, get_release_info
+from sportsd.warehouse.leaderboard import get_option_values
 
 type Row = dict[str, Any]
 type Chart = alt.Chart | alt.LayerChart | alt.FacetChart
@@ -18,7 +19,6 @@ type Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 CHART_WIDTH = 520
 CAPTION_LINE_LENGTH = 105
 INTERVAL_NOTE = "Bars are 95% intervals, clustered by game."
-SPLIT_SIZE_QUERY = "from metrics where kind = 'human' and stratum = 'all'"
 # Vega groups rows in plain objects, and fails on a label that is a property of Object.prototype.
 _OBJECT_PROTOTYPE_PROPERTY = re.compile(
     r"constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|__\w+__"
@@ -41,15 +41,27 @@ def assemble_chart(chart: Chart, title: str, *notes: str, caption: Sequence[str]
     return assembled
 
 
-def get_caption(warehouse: Warehouse, split: str, size_query: str = SPLIT_SIZE_QUERY) -> list[str]:
-    """The events and games that `size_query` gives for `split`, then the release's notice if it has one."""
-    sizes = {row["split"]: row for row in warehouse.rows(size_query)}
-    if split not in sizes:
-        raise SportsdError(f"There is no split '{split}'. Use one of: {', '.join(sorted(sizes))}.")
+def validate_split(warehouse: Warehouse, split: str) -> None:
+    if split not in (splits := get_option_values(warehouse, "split")):
+        raise SportsdError(f"There is no split '{split}'. Use one of: {', '.join(splits)}.")
+
+
+def create_caption(warehouse: Warehouse, split_size: Row, run_sizes: Sequence[Row]) -> list[str]:
+    """The events that the plotted runs cover, then the release's notice if it has one."""
+    split, event_count = split_size["split"], split_size["n_events"]
     scope = "All splits" if split == "all" else f"Split {escape_control_characters(split)}"
-    size = f"{format_count(sizes[split]['n_events'], 'event')} in {format_count(sizes[split]['n_games'], 'game')}"
+    smaller_sizes = [size for size in run_sizes if size["n_events"] < event_count]
+    events = format_count(event_count, "event")
+    text = f"{events} in {format_count(split_size['n_games'], 'game')}."
+    if smaller_sizes:
+        event_range = _format_range([size["n_events"] for size in smaller_sizes])
+        if len(smaller_sizes) < len(run_sizes):
+            text += f" Some runs cover only {event_range} of them."
+        else:
+            game_range = _format_range([size["n_games"] for size in smaller_sizes])
+            text = f"{event_range} of {events}, in {game_range} game{'' if game_range == '1' else 's'}."
     notice = get_release_info(warehouse).notice
-    return [f"{scope}: {size}.", *([notice] if notice else [])]
+    return [f"{scope}: {text}", *([notice] if notice else [])]
 
 
 def get_metric_title(metric: str) -> str:
@@ -77,3 +89,7 @@ def format_label(name: str) -> str:
 
 def format_count(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _format_range(counts: Sequence[int]) -> str:
+    return " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))

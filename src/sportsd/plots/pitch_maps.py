@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from sportsd.core.pitch import LENGTH, WIDTH
+from sportsd.plots.layout import CAPTION_LINE_LENGTH
 from sportsd.plots.selection import ContestantSelection, select_contestants
 from sportsd.plots.theme import KIND_COLOURS, LIGHT
 from sportsd.warehouse import Warehouse
@@ -95,7 +96,8 @@ def _create_pitch_grid(
     from matplotlib.figure import Figure
     from mplsoccer import Pitch  # type: ignore[import-untyped]
 
-    lines = [note if has_positions else "The answer key gives no positions.", *selection.caption]
+    paragraphs = [note if has_positions else "The answer key gives no positions.", *selection.caption]
+    lines = [line for paragraph in paragraphs for line in textwrap.wrap(paragraph, CAPTION_LINE_LENGTH)]
     column_count = min(2, len(selection.rows))
     row_count = math.ceil(len(selection.rows) / column_count)
     header_height = 0.5 + 0.2 * len(lines)

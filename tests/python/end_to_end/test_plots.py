@@ -1,6 +1,7 @@
 """Plots show the marts' values, state what they omit, and can be saved."""
 
 import re
+from itertools import permutations
 from xml.etree import ElementTree
 
 import numpy as np
@@ -16,10 +17,11 @@ from sportsd.plots.theme import DARK, LIGHT
 
 SAMPLE_NOTICE = "SYNTHETIC SAMPLE DATA: these are not SportsD results"
 PLOT_NAMES = [name for name in plots.__all__ if name not in ("save", "learning_curve", "metric_by_attribute")]
+PLOT_ARGUMENTS = {"regret_by_context": ["phase"], "effects": ["condition", "full"]}
 
 
 def create_plot(name, warehouse, **options):
-    return getattr(plots, name)(warehouse, *(["phase"] if name == "regret_by_context" else []), **options)
+    return getattr(plots, name)(warehouse, *PLOT_ARGUMENTS.get(name, []), **options)
 
 
 def render_text(figure, tmp_path):
@@ -52,7 +54,7 @@ def experiments(build_once):
 def test_a_plot_of_sample_data_says_so_and_no_other_does(name, sample, lone_game, tmp_path):
     text = render_text(create_plot(name, sample), tmp_path)
     assert SAMPLE_NOTICE in text
-    assert "toy_sharp" in text
+    assert ("lastframe" if name == "effects" else "toy_sharp") in text
     assert SAMPLE_NOTICE not in render_text(create_plot(name, lone_game), tmp_path)
 
 
@@ -151,7 +153,7 @@ def test_the_learning_curve_holds_each_checkpoint_and_the_players(experiments, t
     [players] = experiments.rows("from leaderboard where kind = 'human' and split = 'men'")
     assert chart.datasets["reference"][0]["value"] == players["skill"]
     assert {"toy_rl", "Players", SAMPLE_NOTICE} <= set(render_text(chart, tmp_path).splitlines())
-    assert "The best 1 of 3 experiments." in " ".join(plots.learning_curve(experiments, top=1).title["subtitle"])
+    assert "The best 1 of 5 experiments." in " ".join(plots.learning_curve(experiments, top=1).title["subtitle"])
 
 
 def test_an_attribute_plot_has_one_point_per_experiment_with_the_attribute(experiments, tmp_path):
@@ -159,11 +161,13 @@ def test_an_attribute_plot_has_one_point_per_experiment_with_the_attribute(exper
     query = "select experiment, regret from experiment_metrics where split = 'all' and is_last_checkpoint"
     regrets = dict(experiments.fetch(query)[1])
     sizes = {"toy_rl": 7e9, "toy_sft": 3e9, "toy_small": 1e9, "toy_large": 3e10}
-    assert {row["name"]: (row["x"], row["value"]) for row in chart.datasets["rows"]} == {
+    assert {row["name"].partition(" @ ")[0]: (row["x"], row["value"]) for row in chart.datasets["rows"]} == {
         name: pytest.approx((size, regrets[name])) for name, size in sizes.items()
     }
     text = render_text(chart, tmp_path)
-    assert {"30B", "tuned", SAMPLE_NOTICE} <= set(text.splitlines()) and "without this attribute: 5" in text
+    assert {"30B", "tuned", SAMPLE_NOTICE} <= set(text.splitlines())
+    [(count,)] = experiments.fetch(f"select count(*) from ({query} and kind = 'model' and condition = 'full')")[1]
+    assert f"without this attribute: {count - len(sizes)}." in text
     with pytest.raises(SportsdError, match="not a number"):
         plots.metric_by_attribute(experiments, "family")
 
@@ -190,10 +194,74 @@ def test_the_tendency_plot_holds_every_trait(sample):
     assert len(rows) == len(TRAIT_TITLES)
 
 
-def test_a_partial_run_is_labelled(many_runs):
-    assert [row["label"] for row in plots.versus_players(many_runs, models=["trial"]).datasets["rows"]] == [
-        "trial (partial)"
-    ]
+def read_trial_leaderboard(warehouse, function="rank_subset"):
+    query = f"""
+        with trial_events as (select distinct split, uid from scores where contestant = 'trial')
+        from {function}('trial_events', contestants := ['trial', 'uneven_partial']) where split = 'all'
+    """
+    return warehouse.rows(query)
+
+
+def test_runs_that_are_partial_on_the_same_events_are_ranked_with_the_players_on_those(experiments):
+    expected = [row for row in read_trial_leaderboard(experiments) if row["contestant"] != "oracle"]
+    [players] = (row for row in expected if row["kind"] == "human")
+    chart = plots.leaderboard(experiments, models=["trial", "uneven_partial"])
+    assert [row["label"] for row in chart.datasets["rows"]] == [row["contestant"] for row in expected]
+    assert [row["value"] for row in chart.datasets["rows"]] == pytest.approx([row["regret"] for row in expected])
+    assert chart.datasets["reference"][0]["value"] == pytest.approx(players["regret"])
+    assert f"All splits: 34 of 100 events, in {players['n_games']} games." in chart.title["subtitle"]
+
+    rows = plots.versus_players(experiments, models=["trial", "uneven_partial"]).datasets["rows"]
+    assert {row["label"]: row["note"] for row in rows} == {
+        row["contestant"]: row["verdict"] for row in expected if row["kind"] == "model"
+    }
+    cells = plots.pairwise(experiments, models=["trial", "uneven_partial"]).datasets["rows"]
+    regrets = {row["contestant"]: row["regret"] for row in expected}
+    assert [cell["value"] for cell in cells if cell["label"] != cell["other"]] == pytest.approx(
+        [
+            regrets[a] - regrets[b]
+            for a, b in permutations(filter(["trial", "uneven_partial", "players"].count, regrets), 2)
+        ]
+    )
+
+
+def test_a_group_of_partial_runs_follows_the_complete_ones_with_its_own_players(experiments):
+    chart = plots.leaderboard(experiments, top=2)
+    values = {row["label"]: row["value"] for row in chart.datasets["rows"]}
+    expected = [row for row in read_trial_leaderboard(experiments) if row["kind"] != "baseline"]
+    assert list(values)[-3:] == [f"{row['contestant']} (34 events)" for row in expected]
+    assert list(values.values())[-3:] == pytest.approx([row["regret"] for row in expected])
+    assert values["players"] == chart.datasets["reference"][0]["value"] != values["players (34 events)"]
+    assert "Some runs cover only 34 of them." in " ".join(chart.title["subtitle"])
+
+
+def test_other_plots_of_partial_runs_label_the_references_and_count_the_events_used(experiments):
+    chart = plots.regret_parts(experiments, models=["trial", "toy_steady__text"])
+    assert {row["label"] for row in chart.datasets["rows"]} == {
+        *("trial (partial)", "toy_steady__text (partial)", "players (all events)", "random (all events)")
+    }
+    assert "All splits: 34 to 49 of 100 events" in " ".join(chart.title["subtitle"])
+
+
+def test_an_experiment_is_drawn_at_its_reported_step_with_all_its_repeats(experiments):
+    rows = plots.learning_curve(experiments, experiments=["ragged", "late"]).datasets["rows"]
+    assert [(row["label"], row["x"], row["n_repeats"]) for row in rows] == [("late", 100, 1), ("ragged", 503, 3)]
+    chart = plots.metric_by_attribute(experiments, "checkpoint_step", experiments=["ragged", "late"], split="men")
+    assert {row["name"]: row["n_repeats"] for row in chart.datasets["rows"]} == {"late @ 100": 1, "ragged @ 498-503": 3}
+    assert "late: Omits later steps" in " ".join(chart.title["subtitle"])
+
+
+@pytest.mark.parametrize("metric", ["regret", "skill"])
+def test_the_effect_plot_holds_each_level_and_counts_the_runs_with_no_partner(sample, metric):
+    chart = plots.effects(sample, "condition", "full", metric=metric, group_by="model")
+    expected = sample.rows("from ablations where split = 'all' and is_headline")
+    assert {row["label"]: row["low"] for row in chart.datasets["rows"]} == pytest.approx(
+        {f"{row['model']}: {row['condition']}": row[f"{metric}_diff_low"] for row in expected}
+    )
+    assert {row["note"] for row in chart.datasets["rows"]} == {"worse, 1 pair"}
+    assert "No partner at some level for 4 runs: toy_" in " ".join(
+        plots.effects(sample, "condition", "full").title["subtitle"]
+    )
 
 
 def test_a_name_with_markup_stays_text(lone_game, tmp_path):
