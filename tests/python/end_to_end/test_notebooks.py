@@ -26,8 +26,8 @@ def get_output_text(cell):
     return "".join(output.get("text") or output.get("evalue") or output.data["text/plain"] for output in cell.outputs)
 
 
-def test_five_notebooks_are_committed_without_outputs():
-    assert len(NOTEBOOKS) == 5
+def test_six_notebooks_are_committed_without_outputs():
+    assert len(NOTEBOOKS) == 6
     for path in NOTEBOOKS:
         notebook = nbformat.read(path, as_version=4)
         nbformat.validate(notebook)
