@@ -1,11 +1,12 @@
 {#
-    The two-sided p-value of the column `name` against 0, from `<name>_se`.
+    The two-sided p-value of the column `name` against 0, from `se` or else `<name>_se`.
     With a standard error of 0, it is 1 for a mean of 0 and otherwise NULL.
 #}
-{% macro compute_p_value(name, df='n_games - 1') -%}
+{% macro compute_p_value(name, df='n_games - 1', se=none) -%}
+    {%- set se = se or name ~ '_se' -%}
     case
-        when {{ name }}_se > 0 then {{ compute_t_tail(name ~ ' / ' ~ name ~ '_se', df) }}
-        when {{ name }}_se = 0 and {{ name }} = 0 then 1
+        when {{ se }} > 0 then {{ compute_t_tail(name ~ ' / ' ~ se, df) }}
+        when {{ se }} = 0 and {{ name }} = 0 then 1
     end
 {%- endmacro %}
 

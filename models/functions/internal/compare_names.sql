@@ -17,7 +17,11 @@ labelled_runs as (
 
 -- A contestant's name takes precedence over an experiment's.
 matched_runs as (
-    select requested.*, runs.*, runs.contestant = requested.name and not runs.is_pooled as is_single_run
+    select
+        requested.*,
+        runs.*,
+        runs.contestant = requested.name and not runs.is_pooled as is_single_run,
+        count(distinct runs.contestant) over (partition by requested.side) > 1 as is_ambiguous
     from requested
     left join labelled_runs as runs
         on (requested.name = runs.contestant and not runs.is_pooled)
@@ -42,7 +46,7 @@ named_runs as (
 {{ define_subset_estimates('named_runs', 'probe_name') }},
 
 scored_runs as (
-    select named_runs.*, estimates.probe, estimates.split, estimates.is_partial
+    select named_runs.*, estimates.probe, estimates.split, estimates.is_partial, estimates.accuracy
     from named_runs
     inner join subset_estimates as estimates using (run_id)
 ),
@@ -59,8 +63,13 @@ sides as (
         array_to_string(list_sort(list(distinct probe)), ',') as probes,
         count(*) as n_repeats,
         list_sort(list(contestant)) as contestants,
-        case when not any_value(is_single_run) then {{ describe_repeats() }} end as note,
+        case
+            when not any_value(is_single_run) then {{ describe_repeats() }}
+            when any_value(is_ambiguous)
+                then 'This is one run. For the experiment of that name, give experiment:' || any_value(name) || '.'
+        end as note,
         bool_or(is_partial) as has_partial,
+        max(if(contestant = 'random', accuracy, null)) as chance_accuracy,
         case when count(distinct repeat_index) = count(*) then list_sort(list(repeat_index)) end as repeat_indexes
     from scored_runs
     group by split, side
@@ -76,6 +85,7 @@ pairs as (
                 {{ side }}.{{ column }} as {{ column }}_{{ side }},
             {% endfor %}
         {% endfor %}
+        coalesce(a.chance_accuracy, b.chance_accuracy) as chance_accuracy,
         a.has_partial or b.has_partial as has_partial,
         a.kind = 'model' and b.kind = 'model' and a.probes <> b.probes as is_cross_probe,
         -- Two checkpoints or conditions of one experiment share each repeat's training run.
@@ -124,8 +134,7 @@ select
     checkpoint_step_b,
     n_repeats_b,
     is_paired_by_repeat,
-    {{ compute_p_value('skill_diff', 'skill_diff_df') }} as skill_p_value,
-    {{ compute_p_value('accuracy_diff', 'accuracy_diff_df') }} as accuracy_p_value,
+    {{ compute_other_p_values('@_diff_df', 'chance_accuracy') }},
     {{ compute_verdict('p_value') }} as verdict,
     {% for side in ['a', 'b'] %}
         step_label_{{ side }},

@@ -18,6 +18,7 @@ requests as (
             {{ side }}.run_id as run_{{ side }},
             {{ side }}.probe as probe_{{ side }},
         {% endfor %}
+        case 'random' when a.contestant then a.accuracy when b.contestant then b.accuracy end as chance_accuracy,
         a.is_partial or b.is_partial as has_partial
     from query_table(relation) as requested
     {% for side in ['a', 'b'] %}
@@ -36,11 +37,10 @@ pairs as (
 )
 
 select
-    requests.*,
+    requests.* exclude (chance_accuracy),
     n_events,
     n_games,
     {{ list_difference_columns() }},
-    {{ compute_p_value('skill_diff') }} as skill_p_value,
-    {{ compute_p_value('accuracy_diff') }} as accuracy_p_value
+    {{ compute_other_p_values('n_games - 1', 'chance_accuracy') }}
 from ({{ estimate_differences('pairs') }}) as differences
 inner join requests using (split, run_a, probe_a, run_b, probe_b)

@@ -1,5 +1,5 @@
 -- Grain: one row per model or baseline, split or `all`, and trait, on its headline probe.
-{% set run_keys = 'kind, model, condition, contestant, experiment, probe' %}
+{% set run_keys = 'run_id, kind, model, condition, contestant, experiment, probe' %}
 {% set player_traits = ['shot_rate', 'success_probability', 'outcome_sd', 'success_value', 'progression'] %}
 {% set traits = player_traits + ['player_agreement', 'shared_mistake_rate'] %}
 
@@ -63,7 +63,13 @@ contestants as (
     where runs.kind <> 'human'
 ),
 
-headlines as ({{ select_headlines('contestants') }}),
+headline_splits as (
+    select run_id, probe, split from {{ ref('int_estimates') }} where is_headline and stratum = 'all'
+),
+
+headlines as (
+    select distinct contestants.*, headline_splits.probe from contestants inner join headline_splits using (run_id)
+),
 
 -- An event adds `_model` and `_reference` to a trait's sums, and `_weight` to their divisor.
 event_traits as (
@@ -94,7 +100,7 @@ game_traits as (
     select
         {{ run_keys }},
         game_id,
-        list_intersect(any_value(headline_splits), [split, 'all']) as splits,
+        [split, 'all'] as splits,
         unnest({{ traits }}) as trait,
         {% for name, term in {
             'n_counted': 'sign(@_weight)',
@@ -114,8 +120,9 @@ game_traits as (
 ),
 
 pooled_games as (
-    select *, unnest(splits) as split, model_mean_sum - reference_mean_sum as diff_sum
-    from game_traits
+    select *, model_mean_sum - reference_mean_sum as diff_sum
+    from (select *, unnest(splits) as split from game_traits) as pools
+    semi join headline_splits using (run_id, probe, split)
     where n_counted > 0
 ),
 
@@ -153,7 +160,7 @@ intervals as (
 )
 
 select
-    {{ run_keys }},
+    {{ run_keys | replace('run_id, ', '') }},
     split,
     trait,
     if(trait in {{ player_traits }}, 'players', 'chance') as reference,
