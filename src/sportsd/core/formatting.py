@@ -6,7 +6,8 @@ import json
 import math
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 
 FORMATS = ("table", "csv", "json", "markdown", "latex")
@@ -27,7 +28,8 @@ class FormattedNumber(str):
     """A number, or an interval, that has been rounded for display. It aligns as a number and needs no escaping."""
 
 
-def render_table(columns: Sequence[str], rows: Rows, style: str) -> str:
+def render_table(columns: Sequence[str], rows: Rows, style: str, notes: Sequence[str] = ()) -> str:
+    """Except in csv and json, a string among `rows` is a heading for the rows after it, and `notes` come last."""
     if style == "json":
         records = [dict(zip(columns, map(_replace_non_finite, row), strict=True)) for row in rows]
         # json.dumps escapes only the control characters below 0x20.
@@ -38,19 +40,20 @@ def render_table(columns: Sequence[str], rows: Rows, style: str) -> str:
         csv.writer(text, lineterminator="\n").writerows([map(_format_csv_cell, row) for row in [columns, *rows]])
         return text.getvalue().removesuffix("\n")
 
-    escape = _ESCAPES[style]
-    lines = [[_format_cell(value) for value in row] for row in [columns, *rows]]
-    is_numeric = [any(isinstance(cell, FormattedNumber) for cell in column) for column in zip(*lines, strict=True)]
-    header, *body = [[cell if isinstance(cell, FormattedNumber) else escape(cell) for cell in line] for line in lines]
-    if style == "table":
-        return _align_columns(header, body, is_numeric)
+    header = list(map(_format_cell, columns))
+    body = [_format_cell(row) if isinstance(row, str) else list(map(_format_cell, row)) for row in rows]
+    cell_rows = [header, *(row for row in body if not isinstance(row, str))]
+    is_numeric = [any(isinstance(cell, FormattedNumber) for cell in column) for column in zip(*cell_rows, strict=True)]
+    notes = list(map(escape_control_characters, notes))
     if style == "latex":
-        return _render_booktabs(header, body, is_numeric)
+        from sportsd.core.latex import render_latex
 
-    from tabulate import tabulate
-
-    alignments = ["right" if numeric else "left" for numeric in is_numeric]
-    return tabulate(body, header, tablefmt="pipe", disable_numparse=True, colalign=alignments if body else None)
+        return render_latex(header, body, is_numeric, notes)
+    if style == "markdown":
+        return "\n\n".join([_render_markdown(header, body, is_numeric), *map(_escape_markdown, notes)])
+    widths = [max(map(len, column)) for column in zip(*cell_rows, strict=True)]
+    lines = [_align_cells(row, widths, is_numeric) for row in [header, ["-" * width for width in widths], *body]]
+    return "\n".join([*lines, *notes])
 
 
 def escape_control_characters(text: str) -> str:
@@ -63,24 +66,27 @@ def print_diagnostic(message: str) -> None:
     print("\n".join(map(escape_control_characters, message.splitlines())), file=sys.stderr)
 
 
-def _align_columns(header: list[str], body: list[list[str]], is_numeric: list[bool]) -> str:
+def _align_cells(row: list[str] | str, widths: list[int], is_numeric: list[bool]) -> str:
     # Not tabulate, whose import alone would add a tenth to the time of `sportsd score`.
-    widths = [max(map(len, column)) for column in zip(header, *body, strict=True)]
-    return "\n".join(
-        "  ".join(
-            cell.rjust(width) if numeric else cell.ljust(width)
-            for cell, width, numeric in zip(line, widths, is_numeric, strict=True)
-        ).rstrip()
-        for line in [header, ["-" * width for width in widths], *body]
-    )
+    if isinstance(row, str):
+        return f"\n{row}:"
+    cells = zip(row, widths, is_numeric, strict=True)
+    return "  ".join(cell.rjust(width) if numeric else cell.ljust(width) for cell, width, numeric in cells).rstrip()
 
 
-def _render_booktabs(header: list[str], body: list[list[str]], is_numeric: list[bool]) -> str:
-    # tabulate's booktabs format would escape the cells a second time.
-    header_line, *body_lines = (" & ".join(line) + r" \\" for line in [header, *body])
-    alignments = "".join("r" if numeric else "l" for numeric in is_numeric)
-    rules = [r"\toprule", header_line, r"\midrule", *body_lines, r"\bottomrule"]
-    return "\n".join([rf"\begin{{tabular}}{{{alignments}}}", *rules, r"\end{tabular}"])
+def _render_markdown(header: list[str], body: list[list[str] | str], is_numeric: list[bool]) -> str:
+    """A heading starts a new table, because a cell cannot span columns."""
+    from tabulate import tabulate
+
+    blocks = []
+    for is_heading, group in groupby(body, key=lambda row: isinstance(row, str)) if body else [(False, iter([]))]:
+        if is_heading:
+            blocks += [f"**{_escape_markdown(str(heading))}**" for heading in group]
+            continue
+        names, *rows = [list(map(_escape_markdown, row)) for row in [header, *group]]
+        alignments = ["right" if numeric else "left" for numeric in is_numeric] if rows else None
+        blocks.append(tabulate(rows, names, tablefmt="pipe", disable_numparse=True, colalign=alignments))
+    return "\n\n".join(blocks)
 
 
 def _format_cell(value: object) -> str:
@@ -94,7 +100,7 @@ def _format_cell(value: object) -> str:
 
 
 def _escape_markdown(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|~&$])", r"\\\1", text)
+    return text if isinstance(text, FormattedNumber) else re.sub(r"([\\`*_\[\]<>|~&$])", r"\\\1", text)
 
 
 def _format_csv_cell(value: object) -> object:
@@ -109,10 +115,3 @@ def _format_csv_cell(value: object) -> object:
 
 def _replace_non_finite(value: object) -> object:
     return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-_ESCAPES: dict[str, Callable[[str], str]] = {
-    "table": str,
-    "markdown": _escape_markdown,
-    "latex": lambda text: text.translate(LATEX_ESCAPES),
-}

@@ -1,13 +1,14 @@
 """Resolve `--where` and `--subset` to a set of events, with a description of how they were selected."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol, Self
 
 from sportsd.core.errors import SportsdError
 from sportsd.reading.subsets import read_subset
+from sportsd.warehouse.warehouse import Warehouse
 
 type Event = tuple[str, str]
 
@@ -69,6 +70,20 @@ def resolve_subset(database: Database, *, where: str | None = None, subset_file:
 def select_all_events(database: Database) -> Subset:
     events = sorted(database.fetch("select split, uid from events")[1])
     return Subset(tuple(events), len(events))
+
+
+def select_common_events(warehouse: Warehouse, subset: Subset, models: Collection[str], probe: str | None) -> Subset:
+    """The events of `subset` on which all of `models` are scored. Raises SportsdError if there is none."""
+    if not models:
+        raise SportsdError("--common needs at least one model among the selected runs.")
+    query = """
+        select split, uid from scores
+        where contestant in $models and if(kind = 'model' and $probe is not null, probe = $probe, is_headline)
+        group by split, uid having count(*) = len($models)
+    """
+    events = warehouse.fetch(query, {"models": list(models), "probe": probe})[1]
+    reason = {1: f"that {min(models)} has", 2: "that both runs share"}.get(len(models))
+    return subset.intersect(events, reason or f"that all {len(models):,} selected runs share")
 
 
 def _match_listed_events(path: Path, events: Sequence[Event]) -> list[Event]:
