@@ -1,34 +1,35 @@
 """How often does a 95% interval cover, and how often are two equal models called different?
 
-Writes a release of simulated runs whose true regret is known, builds it, and reads the answers from `metrics`
-and `ablations`. The unclustered rates beside them treat every event as independent.
+Simulated runs whose true regret is known go through the SQL of `metrics` and `ablations`, rendered without dbt.
+The unclustered rates beside them treat every event as independent.
 
     uv run python benchmarks/interval_coverage.py
 """
 
 import argparse
-import csv
-import json
+import sys
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy import stats
 
-import sportsd
 from sportsd.core.formatting import render_table
 
+sys.path.append(str(Path(__file__).parents[1] / "tests" / "python"))
+from score_database import create_score_database, fetch_rows
+
+MODELS = ("int_t_quantiles", "int_group_sizes", "int_estimates", "metrics", "ablations")
 # Every event offers these. Most mistakes are cheap and a few are costly, as with real possession values.
-REGRETS = {"A": 0.0, "B": 0.005, "C": 0.02, "D": 0.06, "E": 0.25}
+REGRETS = [0.0, 0.005, 0.02, 0.06, 0.25]
 MISTAKE_SHARES = np.array([0.4, 0.3, 0.2, 0.1])
 MISTAKE_RATE = 0.5
-TRUE_REGRET = MISTAKE_RATE * float(MISTAKE_SHARES @ list(REGRETS.values())[1:])
+TRUE_REGRET = MISTAKE_RATE * float(MISTAKE_SHARES @ REGRETS[1:])
 
 
 @dataclass(frozen=True)
 class Scenario:
-    """One split. `game_effect` is the correlation between mistakes in the same game."""
+    """`game_effect` is the correlation between mistakes in the same game."""
 
     name: str
     n_games: int
@@ -46,10 +47,10 @@ CLUSTERED = """
     select
         (
             select avg(coalesce($truth between regret_low and regret_high, false)::integer)
-            from metrics where kind = 'model' and split = $split and stratum = 'all'
+            from metrics where kind = 'model' and split = 'all' and stratum = 'all'
         ) as covered,
         (
-            select avg(coalesce(p_value <= 0.05, false)::integer) from ablations where split = $split
+            select avg(coalesce(p_value <= 0.05, false)::integer) from ablations where split = 'all'
         ) as different
 """
 
@@ -57,10 +58,10 @@ UNCLUSTERED = """
     with events as (
         select
             model,
-            uid,
+            event_id,
             max(regret) filter (condition = 'full') as a,
             max(regret) filter (condition = 'text') as b
-        from scores where kind = 'model' and split = $split group by all
+        from int_scores inner join int_runs using (run_id) where kind = 'model' group by all
     ),
 
     pairs as (
@@ -77,79 +78,51 @@ UNCLUSTERED = """
 """
 
 
-def write_key(release: Path, split: str, games: dict[str, str]) -> None:
-    """A key whose players are always right. `games` maps scenario uid to its game."""
-    top = max(REGRETS.values())
-    events = [{"uid": uid, "game": game, "stratum": "low_vaep"} for uid, game in games.items()]
-    choice = {"astar_type": "pass", "astar_letter": "A", "human_took": "pass", "human_letter": "A"}
-    tables = {
-        "options": [
-            {**event, "action": action, "type": "pass", "ev": top - regret, "is_a_star": regret == 0}
-            for event in events
-            for action, regret in REGRETS.items()
-        ],
-        "ground_truth": [{**event, **choice, "V_optimal": top, "V_human": top, "Delta": 0} for event in events],
-    }
-    (release / "answer_key").mkdir(parents=True, exist_ok=True)
-    for name, rows in tables.items():
-        with (release / "answer_key" / f"{split}_{name}.csv").open("w", newline="") as file:
-            writer = csv.DictWriter(file, list(rows[0]))
-            writer.writeheader()
-            writer.writerows(rows)
-
-
-def draw_picks(scenario: Scenario, games: np.ndarray, rng: np.random.Generator) -> list[str]:
-    """One run. It has its own rate of mistakes in scenario game, from a beta distribution around MISTAKE_RATE."""
-    rates = np.full(scenario.n_games, MISTAKE_RATE)
+def draw_picks(scenario: Scenario, games: np.ndarray, run_count: int, rng: np.random.Generator) -> np.ndarray:
+    """Option positions, as runs by events. A run has its own rate of mistakes in each game, around MISTAKE_RATE."""
+    rates = np.full((run_count, scenario.n_games), MISTAKE_RATE)
     if scenario.game_effect:
         weight = 1 / scenario.game_effect - 1
-        rates = rng.beta(MISTAKE_RATE * weight, (1 - MISTAKE_RATE) * weight, scenario.n_games)
-    best, *others = REGRETS
-    mistakes = rng.choice(others, len(games), p=MISTAKE_SHARES)
-    return np.where(rng.random(len(games)) < rates[games], mistakes, best).tolist()
+        rates = rng.beta(MISTAKE_RATE * weight, (1 - MISTAKE_RATE) * weight, rates.shape)
+    mistakes = rng.choice(np.arange(1, len(REGRETS)), (run_count, len(games)), p=MISTAKE_SHARES)
+    return 1 + mistakes * (rng.random(mistakes.shape) < rates[:, games])
 
 
-def write_split(release: Path, scenario: Scenario, *, n_pairs: int, n_events: int, rng: np.random.Generator) -> None:
-    # Games differ in size, and scenario has at least one event.
+def simulate(scenario: Scenario, *, n_pairs: int, n_events: int, seed: int) -> dict[str, float]:
+    """The shares of intervals that cover and of equal pairs that are called different."""
+    rng = np.random.default_rng([seed, SCENARIOS.index(scenario)])
+    # Games differ in size, and each has at least one event.
     sizes = 1 + rng.multinomial(n_events - scenario.n_games, rng.dirichlet(np.full(scenario.n_games, 4)))
     games = np.repeat(np.arange(scenario.n_games), sizes)
-    uids = {f"g{game}__{number}": f"g{game}" for number, game in enumerate(games)}
-    write_key(release, scenario.name, uids)
-    directory = release / "responses" / scenario.name
-    directory.mkdir(parents=True)
+    events = [
+        {"split": "men", "uid": uid, "game": game, "regrets": REGRETS, "player_position": 1}
+        for uid, game in enumerate(games.tolist())
+    ]
     # Two conditions of one model make a pair that `ablations` tests, and no run is in two pairs.
-    for pair in range(n_pairs):
-        for suffix in ("", "__text"):
-            picks = dict(zip(uids, draw_picks(scenario, games, rng), strict=True))
-            (directory / f"responses_m{pair}{suffix}.json").write_text(json.dumps(picks))
-
-
-def simulate(
-    directory: Path, scenarios: tuple[Scenario, ...], *, n_pairs: int, n_events: int, seed: int
-) -> dict[str, dict[str, float]]:
-    """For scenario scenario, the shares of intervals that cover and of equal pairs that are called different."""
-    rng = np.random.default_rng(seed)
-    for scenario in scenarios:
-        write_split(directory / "release", scenario, n_pairs=n_pairs, n_events=n_events, rng=rng)
-    critical = float(stats.t.ppf(0.975, n_events - 1))
-    with sportsd.build(directory / "release", db=directory / "coverage.duckdb", settings={"max_compared": 2}) as built:
-        results = {}
-        for scenario in scenarios:
-            parameters = {"split": scenario.name, "truth": TRUE_REGRET}
-            [clustered] = built.rows(CLUSTERED, parameters)
-            [unclustered] = built.rows(UNCLUSTERED, parameters | {"t": critical})
-            results[scenario.name] = clustered | unclustered
-        return results
+    names = [f"m{pair}{suffix}" for pair in range(n_pairs) for suffix in ("", "__text")]
+    picks = {
+        "contestant": np.repeat(names, n_events),
+        "split": ["men"] * (len(names) * n_events),
+        "uid": np.tile(np.arange(n_events), len(names)),
+        "position": draw_picks(scenario, games, len(names), rng).ravel(),
+    }
+    critical_t = float(stats.t.ppf(0.975, n_events - 1))
+    with create_score_database(events, picks, models=MODELS) as connection:
+        [clustered] = fetch_rows(connection, CLUSTERED, {"truth": TRUE_REGRET})
+        [unclustered] = fetch_rows(connection, UNCLUSTERED, {"truth": TRUE_REGRET, "t": critical_t})
+    return dict(clustered | unclustered)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--pairs", type=int, default=1000, help="pairs of runs in scenario scenario")
-    parser.add_argument("--events", type=int, default=700, help="events in scenario scenario")
+    parser.add_argument("--pairs", type=int, default=1000, help="pairs of runs in each scenario")
+    parser.add_argument("--events", type=int, default=700, help="events in each scenario")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    with TemporaryDirectory() as directory:
-        results = simulate(Path(directory), SCENARIOS, n_pairs=args.pairs, n_events=args.events, seed=args.seed)
+    results = {
+        scenario.name: simulate(scenario, n_pairs=args.pairs, n_events=args.events, seed=args.seed)
+        for scenario in SCENARIOS
+    }
     columns = ["covered", "covered_unclustered", "different", "different_unclustered"]
     rows = [
         [scenario.n_games, scenario.game_effect, *(f"{results[scenario.name][name]:.1%}" for name in columns)]

@@ -89,12 +89,14 @@ def render_definition(name):
     return f"create {'table' if name in TABLES else 'view'} {name} as {query}"
 
 
-def create_score_database(events, picks, runs=None, models=TABLES + VIEWS + FUNCTIONS):
+def create_score_database(events, picks, runs=None, models=TABLES + VIEWS + FUNCTIONS, *, max_game_count=None):
     """A connection with `models`. Each argument is a list of rows or a dict of columns, and positions count from 1.
 
     events: split, uid, game, regrets (a list), player_position
     picks:  contestant, split, uid, position
     runs:   contestant, experiment, repeat_index, checkpoint_step
+
+    With many splits, `max_game_count` saves computing the t quantiles for the games of `all`.
     """
     connection = duckdb.connect()
     runs = runs or [{"contestant": "", "experiment": None, "repeat_index": None, "checkpoint_step": None}]
@@ -102,9 +104,12 @@ def create_score_database(events, picks, runs=None, models=TABLES + VIEWS + FUNC
         connection.register(name, pa.Table.from_pylist(rows) if isinstance(rows, list) else pa.table(rows))
     connection.execute(_SCORE_RELATIONS)
     for name in models:
-        connection.execute(render_definition(name))
+        definition = render_definition(name)
+        if name == "int_t_quantiles" and max_game_count:
+            definition = definition.replace("max(game_id)", f"least(max(game_id), {max_game_count})")
+        connection.execute(definition)
     return connection
 
 
 def fetch_rows(connection, query, parameters=None):
-    return connection.execute(query, parameters).to_arrow_table().to_pylist()
+    return connection.sql(query, params=parameters).to_arrow_table().to_pylist()

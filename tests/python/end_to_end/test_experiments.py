@@ -168,7 +168,7 @@ def test_compare_takes_experiments(warehouse, get_scores, name_a, name_b, runs_a
         (a, games), (b, _) = get_scores(runs_a, measure), get_scores(runs_b, measure)
         expected = estimate_crossed_mean(games, *([a - b] if is_paired else [a, -b]))
         assert_estimate(row, f"{measure}_diff", expected)
-    assert row["p_value"] == approx(expected["p"], rel=1e-7)
+        assert row["p_value" if measure == "regret" else f"{measure}_p_value"] == approx(expected["p"], rel=1e-7)
 
 
 def test_compare_pairs_an_experiment_and_a_partial_run_on_their_shared_events(warehouse, get_scores):
@@ -288,6 +288,7 @@ def test_an_invalid_argument_raises_an_error(warehouse, query, message):
         warehouse.rows(query)
 
 
+@pytest.mark.slow
 def test_editing_metadata_regroups_runs_and_rescores_nothing(warehouse, release, tmp_path):
     copied_release, db = shutil.copytree(release, tmp_path / "release"), shutil.copy(warehouse.path, tmp_path)
     # A rescored run would lose this marker.

@@ -3,11 +3,14 @@
 import csv
 import io
 import json
+import re
 import shlex
+import shutil
+import subprocess
 
 import pytest
 from experiment_release import MARKUP_EXPERIMENT, build_experiment_database
-from format_1_study import extract_study
+from stored_studies import extract_study
 
 import sportsd
 from sportsd.cli.main import main
@@ -57,9 +60,10 @@ def test_options_select_rows_of_metrics(warehouse, run_command, options, predica
 def test_the_first_metric_orders_the_rows_and_only_regret_has_ranks(warehouse, run_command):
     header, _, *lines = run_command("leaderboard --model 'toy_*' --metric accuracy").out.splitlines()
     query = """
-        select contestant from leaderboard where split = 'all' and starts_with(model, 'toy_')
-        order by is_partial, round(accuracy, 12) desc, contestant
+        select contestant from leaderboard where split = 'all' and starts_with(model, 'toy_') and not is_partial
+        order by round(accuracy, 12) desc, contestant
     """
+    lines = lines[: lines.index("")]
     assert [(line.split()[0],) for line in lines] == warehouse.fetch(query)[1]
     assert "accuracy" in header and "regret" not in header and "rank" not in header
 
@@ -78,17 +82,70 @@ def test_a_pivot_has_a_cell_for_each_row_of_metrics(warehouse, run_command):
     assert records["men_only"]["women/all/skill"] == ""
 
 
-def test_latex_is_a_booktabs_table_of_intervals(warehouse, run_command):
-    lines = run_command("leaderboard --by experiment --pivot stratum --split men --format latex").out.splitlines()
-    assert lines[:2] + lines[3:4] + lines[-2:] == [
-        *(r"\begin{tabular}{lrrrrrr}", r"\toprule", r"\midrule", r"\bottomrule", r"\end{tabular}")
-    ]
+def test_latex_is_a_booktabs_table_that_stands_alone(warehouse, run_command):
+    output = run_command("leaderboard --by experiment --split men --metric regret --format latex").out
+    assert re.search(r"\\begin{tabular}{lrrrlr}\n\\toprule.*\\midrule.*\\bottomrule\n\\end{tabular}", output, re.DOTALL)
     [row] = warehouse.rows(
         "from experiment_metrics where experiment = 'toy_rl' and split = 'men' and is_last_checkpoint"
     )
-    [line] = (line for line in lines if line.startswith(r"toy\_rl & 800 & 3 & "))
-    assert line.endswith(rf"& {row['regret']:.4f} [{row['regret_low']:.4f}, {row['regret_high']:.4f}] \\")
-    assert MARKUP_EXPERIMENT not in "".join(lines) and r"50\%\_\&\$\#" in "".join(lines)
+    interval = f"{row['regret']:.4f} [{row['regret_low']:.4f}, {row['regret_high']:.4f}]"
+    assert rf"toy\_rl & 800 & 3 & {interval} & {row['verdict']} & 50 \\" in output
+    assert MARKUP_EXPERIMENT not in output and r"50\%\_\&\$\#" in output
+    for text in ("ragged & 498-503 & 3", "late & 100 & 1", "late: Omits later steps", "trial (partial)", "SYNTHETIC"):
+        assert text in output
+    assert "Events: 50 in men." in output and "Lower regret is better." in output and "not adjusted" in output
+
+
+def test_latex_keeps_the_rank_range_and_the_verdict(warehouse, run_command):
+    output = run_command("leaderboard --model toy_sharp --condition full --format latex").out
+    query = (
+        "from leaderboard join versus_players using (split, contestant, probe) where split = 'all' and contestant = ?"
+    )
+    [row] = warehouse.rows(query, ["toy_sharp"])
+    assert re.search(
+        rf"{row['rank']} & {row['rank_best']}-{row['rank_worst']} & toy\\_sharp & .* {row['verdict']} &", output
+    )
+    assert f"family sizes: {row['family_size']})" in output and r"probe q3\_ev" in output
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_every_latex_table_compiles_within_five_and_a_half_inches(run_command, tmp_path):
+    commands = [
+        "leaderboard",
+        "leaderboard --by experiment",
+        "leaderboard --pivot split,stratum --metric regret,skill --model 'toy_s[ht]*' --model oracle",
+        "compare ragged late --gap 0.01",
+        "sql \"select '[a]' as a, repeat('W', 99) as b, repeat('m_', 40) as c, * from metrics limit 2\"",
+    ]
+    tables = "\n\n".join(run_command(f"{command} --format latex").out for command in commands)
+    preamble = r"\documentclass[11pt]{article}\usepackage{booktabs}\textwidth=5.5in\parindent=0pt\begin{document}"
+    (tmp_path / "tables.tex").write_text(f"{preamble}\n{tables}\n\\end{{document}}")
+    command = ["pdflatex", "-halt-on-error", "tables.tex"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    assert result.returncode == 0 and r"Overfull \hbox" not in result.stdout, result.stdout[-3000:]
+
+
+def test_the_table_sets_apart_the_key_readers_and_each_group_of_partial_runs(warehouse, run_command):
+    ranking, references, group, _ = (block.splitlines() for block in run_command("leaderboard").out.split("\n\n"))
+    assert not any(name in line for line in ranking for name in ("oracle", "best_pass", "trial"))
+    assert [line.split()[0] for line in references[1:]] == ["oracle", "best_pass"]
+    assert group[0] == "Partial runs, on the same 34 of 100 events:"
+    query = """
+        select contestant, printf('%.4f', avg(regret)) from scores
+        semi join (from scores where contestant = 'trial') using (split, uid)
+        where is_headline and contestant in ('trial', 'uneven_partial', 'players') group by contestant order by 2
+    """
+    expected = [(str(rank), *row) for rank, row in enumerate(warehouse.fetch(query)[1], start=1)]
+    cells = [line.split() for line in group[1:] if "baseline" not in line]
+    assert [(row[0], row[2], row[5]) for row in cells] == expected
+
+
+def test_csv_escapes_control_characters_only_on_a_terminal(run_command, monkeypatch):
+    command = "sql \"select 'a' || chr(27) || '[2J' || chr(155) as name\" --format"
+    assert run_command(f"{command} csv").out == "name\na\x1b[2J\x9b\n"
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    assert run_command(f"{command} csv").out == "name\na\\x1b[2J\\x9b\n"
+    assert r"a\u001b[2J\u009b" in run_command(f"{command} json").out
 
 
 def test_the_leaderboard_counts_the_events_with_no_real_choice(warehouse, run_command):
@@ -102,8 +159,87 @@ def test_the_leaderboard_counts_the_events_with_no_real_choice(warehouse, run_co
 def test_compare_states_crossed_probes_and_what_a_name_means(run_command):
     notes = run_command("compare toy_rl toy_sharp").err
     assert "toy_rl on choice, and toy_sharp on q3_ev" in notes and "toy_rl: 3 repeat(s) at step 800" in notes
-    assert "probes" not in run_command("compare toy_sharp players").err
     assert "give experiment:shared_name" in run_command("compare shared_name players").err
+    notes = run_command("compare ragged late").err
+    assert "ragged: 3 repeat(s) at step 498-503" in notes and "late: 1 repeat(s) at step 100. Omits later" in notes
+
+
+def test_compare_leads_with_the_test_of_the_pair(warehouse, run_command):
+    [test] = warehouse.rows("from comparisons where split = 'all' and contestant_a = 'toy_sharp' and kind_b = 'human'")
+    assert test["p_value"] < 0.05 < test["p_holm"]
+    result = run_command("compare players toy_sharp")
+    assert result.out.startswith(f"players has more regret than toy_sharp: p = {test['p_value']:.2g}, on 100 events.")
+    assert f"all {test['p_holm']:.2g} ({test['family_size']} pairs)" in result.err and "probes" not in result.err
+
+
+@pytest.mark.parametrize(
+    ("gap", "conclusion"), [(0.02, "The release has 100."), (0.001, "The release is too small: it has 100.")]
+)
+def test_gap_says_how_many_events_are_required(warehouse, run_command, gap, conclusion):
+    [row] = warehouse.rows("from compare('trial', 'uneven_partial', gap := ?) where split = 'all'", [gap])
+    output = run_command(f"compare trial uneven_partial --gap {gap}").out
+    assert (
+        f"About {row['n_required_events']:,} events detect a regret gap of {gap} with 80% power. {conclusion}" in output
+    )
+    assert "on 34 of 100 events" in output
+
+
+def test_one_split_is_shown_once(run_command):
+    lines = run_command("""compare toy_sharp players --where "split = 'men'" """).out.splitlines()
+    assert lines[-2].startswith("-----") and lines[-1].startswith("men ")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "",
+        "--by experiment",
+        "--probe q1_prob --split women",
+        "--stratum high_vaep --condition full",
+        "--by experiment --stratum low_vaep",
+    ],
+)
+def test_where_combines_with_the_other_options(warehouse, run_command, options):
+    result = run_command(f"leaderboard --where 'minute > 30' --model toy_sharp --model players {options} --format json")
+    rows = json.loads(result.out)
+    query = """
+        select model, condition, avg(regret), count(*) from scores join events using (split, uid)
+        where minute > 30 and model in ('toy_sharp', 'players') and (kind = 'human' or probe = $probe)
+            and $split in (split, 'all') and $stratum in (events.stratum, 'all') and (condition = 'full' or $is_any)
+        group by all
+    """
+    parameters = {"split": rows[0]["split"], "stratum": rows[0].get("stratum", "all"), "is_any": "full" not in options}
+    assert (parameters["split"] != "all", parameters["stratum"] != "all") == ("split" in options, "stratum" in options)
+    expected = warehouse.fetch(query, parameters | {"probe": "q1_prob" if "q1" in options else "q3_ev"})[1]
+    actual = [(row.get("model") or row["experiment"], row["condition"], row["regret"], row["n_events"]) for row in rows]
+    assert sorted(actual) == [pytest.approx(row) for row in sorted(expected)]
+    assert rows[0]["subset"].startswith(f"{expected[0][3]} of 100 events: those where minute > 30")
+    assert rows[0]["subset"] in result.err and ("verdict" in rows[0]) == ("stratum" not in options)
+
+
+def test_common_and_a_subset_file_select_the_same_events(warehouse, run_command, tmp_path):
+    query = """
+        select uid from scores where contestant in ('trial', 'toy_steady__text') and is_headline
+        group by uid having count(*) = 2
+    """
+    uids = [uid for (uid,) in warehouse.fetch(query)[1]]
+    (tmp_path / "uids.txt").write_text("\n".join(uids))
+    command = "leaderboard --model trial --model 'toy_steady*' --pivot split"
+    title, common = run_command(f"{command} --common").out.split("\n\n")
+    assert title == f"On {len(uids)} of 100 events: those that all 3 selected runs share."
+    assert run_command(f"{command} --subset {tmp_path}/uids.txt").out.endswith(f"those in uids.txt.\n\n{common}")
+    assert "partial" not in common
+
+
+def test_common_restricts_an_experiment_to_the_events_of_its_partial_repeat(run_command):
+    rows = json.loads(run_command("compare uneven players --common --format json").out)
+    assert (rows[0]["n_events"], rows[0]["n_repeats_a"], rows[0]["note_a"]) == (34, 3, None)
+
+
+def test_an_unknown_uid_is_an_error(run_command, tmp_path):
+    (tmp_path / "events.csv").write_text("split,uid\nmen,nobody\n")
+    message = run_command(f"compare trial players --subset {tmp_path}/events.csv", expected_status=1).err
+    assert "events.csv: 1 of its 1 uids are not in the release, such as 'nobody' in men" in message
 
 
 @pytest.mark.parametrize(
@@ -115,6 +251,11 @@ def test_compare_states_crossed_probes_and_what_a_name_means(run_command):
         ("--model 'gpt*'", "No contestant matches 'gpt*'"),
         ("--pivot split --split men --split mixed", "no split 'mixed'"),
         ("--split men --split women", "need --pivot split"),
+        ("--where 'minute > 999'", "no events where minute > 999"),
+        ("--where 'minuet > 9'", "The columns of events: split, uid"),
+        ("--where minute", "must be true or false"),
+        ("--where \"split = 'men'\" --split women", "and in women"),
+        ("--common --model players", "at least one model"),
     ],
 )
 def test_an_invalid_option_names_the_valid_values(run_command, options, message):
@@ -122,10 +263,15 @@ def test_an_invalid_option_names_the_valid_values(run_command, options, message)
     assert result.out == "" and message in result.err
 
 
-def test_a_format_1_warehouse_is_read_as_it_is(run_command, tmp_path):
-    db = extract_study(tmp_path) / "sportsd.duckdb"
+@pytest.mark.parametrize("format_version", [1, 2])
+def test_an_older_warehouse_is_read_as_it_is(run_command, tmp_path, format_version):
+    db = extract_study(tmp_path, format_version=format_version) / "sportsd.duckdb"
+    assert "players" in run_command("leaderboard", db=db).out
     assert "players" in run_command("leaderboard --split men --format latex", db=db).out
     assert "players" in run_command("leaderboard --pivot split,stratum", db=db).out
     result = run_command("compare toy_sharp players", db=db)
     assert "women" in result.out and "probes" not in result.err
-    assert "sportsd build" in run_command("leaderboard --by experiment", db=db, expected_status=1).err
+    assert "sportsd build" in run_command("compare toy_sharp players --common", db=db, expected_status=1).err
+    assert "sportsd build" in run_command("leaderboard --where 'minute > 9'", db=db, expected_status=1).err
+    result = run_command("leaderboard --by experiment", db=db, expected_status=int(format_version == 1))
+    assert "sportsd build" in result.err if format_version == 1 else "players" in result.out

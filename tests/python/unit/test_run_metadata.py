@@ -139,3 +139,25 @@ def test_the_attributes_object_of_a_record_wins_and_long_fields_stay_out():
     runs, errors, _ = build_runs([], [("men", "a", record)])
     assert dict(runs["a"]["attributes"]) == {"model": "short", "size": "7B", "temperature": "1", "condition": "full"}
     assert (runs["a"]["experiment"], runs["a"]["checkpoint_step"], errors) == ("x", 5, "")
+
+
+def test_a_run_without_a_step_is_kept_apart_from_those_with_one():
+    runs, errors, warnings = build_runs(
+        [("a", {"experiment": "x", "checkpoint_step": "100"}), ("b", {"experiment": "x"})]
+    )
+    assert (runs["a"]["experiment"], runs["b"]["experiment"], errors) == ("x", "x (no step)", "")
+    assert "runs.csv, line 3: b has no checkpoint_step, unlike other runs of x. Give its step" in warnings
+
+
+def test_records_of_different_models_are_repeats_only_if_the_user_groups_them():
+    records = [("men", name, {"experiment": "x", "model": f"lab/{name}"}) for name in "ab"]
+    runs, _, warnings = build_runs([], records)
+    assert (runs["a"]["experiment"], runs["b"]["experiment"]) == ("x (lab/a)", "x (lab/b)")
+    assert "a has another model than other repeats of x" in warnings
+    runs, _, warnings = build_runs([(name, {"experiment": "x"}) for name in "ab"], records)
+    assert (runs["a"]["experiment"], runs["b"]["experiment"], warnings) == ("x", "x", "")
+
+
+def test_a_run_whose_splits_have_different_models_is_an_error():
+    _, errors, _ = build_runs([], [("men", "a", {"model": "old"}), ("women", "a", {"attributes": {"model": "new"}})])
+    assert 'a has several values of model: "old" in men/run_a.json; "new" in women/run_a.json' in errors
