@@ -225,7 +225,8 @@ def test_compare_and_experiment_means_take_a_subset(subsets):
 def test_a_run_in_one_split_is_ranked_on_a_subset_of_that_split(subsets):
     query = """
         with men as (from events where split = 'men' union all from events where split = 'men')
-        select contestant, n_events from rank_subset('men', contestants := ['men_only']) where split = 'all' and rank > 0
+        select contestant, n_events from rank_subset('men', contestants := ['men_only'])
+        where split = 'all' and rank > 0
     """
     assert sorted(subsets.sql(query).fetchall()) == [("men_only", 80), ("players", 80)]
 
