@@ -17,14 +17,19 @@ with splits as (
     group by split
 ),
 
+-- The mix of events in a subset is the user's choice, and says nothing about the key.
+whole_splits as (
+    select * from splits
+    where n_events >= {{ min_events }} and (select release.subset is null from {{ ref('release') }} as release)
+),
+
 split_pairs as (
     select
         a.split || ' and ' || b.split as subject,
         a.chance_regret / nullif(b.chance_regret, 0) as stakes_drift,
         abs(a.mean_options - b.mean_options) as options_drift
-    from splits as a
-    inner join splits as b on a.split < b.split
-    where least(a.n_events, b.n_events) >= {{ min_events }}
+    from whole_splits as a
+    inner join whole_splits as b on a.split < b.split
 ),
 
 headline_metrics as (
@@ -67,16 +72,16 @@ measurements (check_name, subject, value) as (
     select 'most_options', split, max_options from splits
     union all
     select 'flat_events', split, n_no_choice_events / n_events
-    from headline_metrics where kind = 'human' and n_events >= {{ min_events }}
+    from headline_metrics semi join whole_splits using (split) where kind = 'human'
     union all
     select 'minutes_out_of_range', split, minutes_out_of_range from splits
     union all
-    select 'largest_game', split, largest_game from splits where n_events >= {{ min_events }}
+    select 'largest_game', split, largest_game from whole_splits
     union all
-    select 'largest_stratum', split, largest_stratum from splits where n_events >= {{ min_events }}
+    select 'largest_stratum', split, largest_stratum from whole_splits
     union all
     select 'player_accuracy', split, accuracy
-    from headline_metrics where kind = 'human' and n_events >= {{ min_events }}
+    from headline_metrics semi join whole_splits using (split) where kind = 'human'
     union all
     select 'stakes_drift', subject, stakes_drift from split_pairs
     union all
