@@ -43,7 +43,7 @@ def start_jupyterlab(command, directory):
     with subprocess.Popen(
         [*command, *options],
         cwd=directory,
-        env=get_environment(**private, JUPYTER_PREFER_ENV_PATH=0),
+        env=get_environment(**private, JUPYTER_PREFER_ENV_PATH=0, NETWORK_LOG=directory / "network.log"),
         stderr=subprocess.PIPE,
         text=True,
     ) as server:
@@ -71,6 +71,9 @@ def assert_offline(get):
     assert page["news"] == {"disabled": True}
     assert page["extensionManager"]["can_install"] is False
     assert json.loads(get("lab/api/update")) == {"notification": None}
+    # By default these make the server fetch from the web.
+    get("lab/api/news")
+    get("lab/api/extensions")
 
 
 @pytest.mark.slow
@@ -86,6 +89,8 @@ def test_the_command_serves_the_copies_offline_on_the_named_warehouse(sample_db,
         assert sorted(item["name"] for item in json.loads(get("api/contents"))["content"]) == NAMES
         assert_offline(get)
     assert (tmp_path / "db.txt").read_text() == str(sample_db)
+    records = [json.loads(line) for line in (tmp_path / "network.log").read_text().splitlines()]
+    assert {event for event, _ in records} == {"started"} and any("jupyterlab" in command for _, command in records)
 
 
 def test_the_checkouts_environment_has_the_same_offline_settings():
