@@ -13,6 +13,7 @@ TRANSPORT_OPTIONS = {
     "adaptive_connections",
     "attempt_timeout",
     "batch",
+    "cache_prompt",
     "max_connections",
     "max_retries",
     "max_transient_retries",

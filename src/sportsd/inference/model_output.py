@@ -1,13 +1,18 @@
 """The structured output that is requested from Inspect, and the reply in the output that it returns."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from inspect_ai.model import ContentReasoning, ContentText, ModelOutput, ModelUsage, ResponseSchema
 from inspect_ai.util import JSONSchema
 
-from sportsd.inference.provider_calls import SENT_SETTINGS_KEY, FailedRequestError
-from sportsd.inference.replies import Reply
+from sportsd.inference.cost import Charge
+from sportsd.inference.replies import FailedRequestError, Reply
 from sportsd.prompts.replies import PROBES
+
+# Keys of ModelOutput.metadata. The second is Inspect's.
+SENT_SETTINGS_KEY = "sportsd_sent_settings"
+REPORTED_COST_KEY = "openrouter_cost"
 
 
 def create_ratings_schema(actions: Sequence[str]) -> ResponseSchema:
@@ -18,24 +23,39 @@ def create_ratings_schema(actions: Sequence[str]) -> ResponseSchema:
     )
 
 
+def read_charge(output: ModelOutput) -> Charge:
+    usage = output.usage or ModelUsage()
+    cache_read_tokens, cache_write_tokens = usage.input_tokens_cache_read or 0, usage.input_tokens_cache_write or 0
+    # Inspect counts cached input separately, and some providers count reasoning only in the total.
+    input_tokens = usage.input_tokens + cache_read_tokens + cache_write_tokens
+    return Charge(
+        input_tokens=input_tokens,
+        output_tokens=max(usage.output_tokens, usage.total_tokens - input_tokens),
+        cache_read_tokens=cache_read_tokens,
+        cache_write_tokens=cache_write_tokens,
+        reported_cost=(output.metadata or {}).get(REPORTED_COST_KEY, usage.total_cost),
+    )
+
+
 def read_reply(output: ModelOutput) -> Reply:
     """Raises FailedRequestError where Inspect reports a failure as output."""
-    usage = output.usage or ModelUsage()
-    if output.error or output.empty or (output.stop_reason == "model_length" and not usage.output_tokens):
+    charge = read_charge(output)
+    # Anthropic refuses with HTTP 400, "Output blocked by content filtering policy", for which Inspect sets `error`.
+    has_error = output.error and "content filtering" not in output.error
+    if has_error or output.empty or (output.stop_reason == "model_length" and not charge.output_tokens):
         raise FailedRequestError(output.error or output.completion or "The provider returned no reply.")
     parts = output.message.content_list
-    is_refusal = any(isinstance(part, ContentText) and part.refusal for part in parts)
-    # Inspect counts cached input separately, and some providers count reasoning only in the total.
-    input_tokens = usage.input_tokens + (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)
-    metadata = output.metadata or {}
+    is_refusal = output.error or any(isinstance(part, ContentText) and part.refusal for part in parts)
+    reasoning_parts = [part for part in parts if isinstance(part, ContentReasoning)]
+    # The `reasoning` of a redacted part is encrypted.
+    readable_parts = (part.summary if part.redacted else part.reasoning or part.summary for part in reasoning_parts)
     return Reply(
         text=output.completion,
         stop_reason="content_filter" if is_refusal else output.stop_reason,
-        input_tokens=input_tokens,
-        output_tokens=max(usage.output_tokens, usage.total_tokens - input_tokens),
-        reported_cost=metadata.get("openrouter_cost", usage.total_cost),
-        has_separate_reasoning=any(isinstance(part, ContentReasoning) for part in parts),
-        sent_settings=metadata.get(SENT_SETTINGS_KEY),
+        has_separate_reasoning=bool(reasoning_parts),
+        reasoning="\n\n".join(filter(None, readable_parts)) or None,
+        sent_settings=(output.metadata or {}).get(SENT_SETTINGS_KEY),
+        **asdict(charge),
     )
 
 

@@ -9,6 +9,7 @@ from sportsd.core.errors import SportsdError
 from sportsd.prompts.requests import PromptTemplate
 
 _VIDEO_PROVIDERS = ("google", "vllm")
+_BATCH_PROVIDERS = ("anthropic", "google", "grok", "openai", "together")
 _TEXT_ONLY_PROVIDERS = ("hf", "nnterp", "openai-api-completions", "transformer_lens", "vllm-completions")
 
 
@@ -20,8 +21,17 @@ def validate_media_support(model: str, template: PromptTemplate) -> None:
             f"Inspect's {provider} provider does not accept video. Use --media frames, or one of these providers: "
             f"{', '.join(_VIDEO_PROVIDERS)}. For your own vLLM server, name the model vllm/NAME and give --base-url."
         )
-    if template.condition != "text" and provider in _TEXT_ONLY_PROVIDERS:
+    if template.has_images and provider in _TEXT_ONLY_PROVIDERS:
         raise SportsdError(f"Inspect's {provider} provider does not accept images. Use --condition text.")
+
+
+def validate_batch_support(model: str) -> None:
+    """Inspect's other providers ignore the option, and send every request at once at the full price."""
+    if (provider := model.partition("/")[0]) not in _BATCH_PROVIDERS:
+        raise SportsdError(
+            f"Inspect's {provider} provider has no batch mode. Remove the option batch, or use one of these providers: "
+            f"{', '.join(_BATCH_PROVIDERS)}."
+        )
 
 
 def import_client(model: str) -> None:

@@ -6,16 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sportsd.core.paths import StrPath
+from sportsd.core.pitch import Point
 from sportsd.core.version import __version__
+from sportsd.inference.old_formats import BallPositions, load_old_ball_positions
 from sportsd.pipeline.builder import build
 from sportsd.prompts.digest import compute_digest
 from sportsd.prompts.events import Event, EventId, load_events
-from sportsd.warehouse import ReleaseInfo, get_release_info
+from sportsd.warehouse import ReleaseInfo, Warehouse, get_release_info
 
-# The ball's position as 0.1.0 put it in prompts: scaled to metres, but not turned towards the direction of attack.
-_FORMAT_1_POSITIONS_QUERY = """
-    select split, uid, actor_x * if(is_grid, 105 / 120, 1), actor_y * if(is_grid, 68 / 80, 1)
-    from (select *, bool_or(actor_x > 108 or actor_y > 71) over () as is_grid from events)
+_OWN_KEEPERS_QUERY = """
+    select split, uid, pitch_x, pitch_y
+    from positions
+    where is_keeper and role <> 'keeper' and pitch_x is not null and pitch_y is not null
 """
 
 
@@ -24,15 +26,12 @@ class Release:
     info: ReleaseInfo
     warehouse_path: Path
     events: Sequence[Event]
-    format_1_positions: dict[EventId, dict[str, float | None]]
+    stimulus_hashes: dict[EventId, str]
+    old_ball_positions: BallPositions
 
     @property
     def splits(self) -> list[str]:
         return sorted({event.id.split for event in self.events})
-
-    def convert_to_format_1(self, event: Event) -> Event:
-        """Return the event whose request hash is the key of a reply that 0.1.0 saved."""
-        return replace(event, template_variables=event.template_variables | self.format_1_positions[event.id])
 
 
 def load_release(directory: StrPath | None, output_directory: Path, **settings: object) -> Release:
@@ -44,6 +43,16 @@ def load_release(directory: StrPath | None, output_directory: Path, **settings: 
     with build(
         directory, db=path, settings={"exclude": ["*"], **settings}, fresh=True, on_message=lambda _: None
     ) as warehouse:
-        _, rows = warehouse.fetch(_FORMAT_1_POSITIONS_QUERY)
-        positions = {EventId(split, uid): {"pitch_x": x, "pitch_y": y} for split, uid, x, y in rows}
-        return Release(get_release_info(warehouse), path, load_events(warehouse), positions)
+        return read_release(warehouse)
+
+
+def read_release(warehouse: Warehouse) -> Release:
+    own_keepers = {(split, uid): Point(x, y) for split, uid, x, y in warehouse.fetch(_OWN_KEEPERS_QUERY)[1]}
+    _, hash_rows = warehouse.fetch("select split, uid, stimulus_hash from events")
+    return Release(
+        info=get_release_info(warehouse),
+        warehouse_path=warehouse.path,
+        events=[replace(event, own_keeper=own_keepers.get(event.id)) for event in load_events(warehouse)],
+        stimulus_hashes={EventId(split, uid): stimulus_hash for split, uid, stimulus_hash in hash_rows},
+        old_ball_positions=load_old_ball_positions(warehouse),
+    )

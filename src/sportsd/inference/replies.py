@@ -1,11 +1,12 @@
-"""A model's raw reply, and the entry that it becomes in a response file."""
+"""A model's raw reply, and what it becomes in a response file and in a replies file."""
 
 from dataclasses import dataclass
 from typing import Any
 
+from sportsd.core.reply_files import ReplyRecord
+from sportsd.inference.cost import Charge
 from sportsd.prompts.events import Event
-from sportsd.prompts.replies import parse_choice, parse_ratings
-from sportsd.prompts.replies.reasoning import remove_reasoning
+from sportsd.prompts.replies import parse_reply, split_reasoning
 
 type Entry = str | dict[str, Any]
 
@@ -13,46 +14,57 @@ type Entry = str | dict[str, Any]
 _NO_CONTENT = "(no content)"
 
 
+class FailedRequestError(Exception):
+    """The provider returned something, but the model did not answer."""
+
+
 @dataclass(frozen=True)
-class Reply:
-    """`stop_reason` is Inspect's. `sent_settings` is None if the provider's response was not examined, as in 0.1.0."""
+class Reply(Charge):
+    """`stop_reason` is Inspect's, and `reasoning` is what the provider returned apart from `text`.
+
+    `sent_settings` is None if the provider's response was not examined. The field names are stored.
+    """
 
     text: str
     stop_reason: str
-    input_tokens: int = 0
-    output_tokens: int = 0
-    reported_cost: float | None = None
     has_separate_reasoning: bool = False
+    reasoning: str | None = None
     sent_settings: dict[str, Any] | None = None
 
 
 def create_entry(reply: Reply, event: Event, protocol: str) -> Entry | None:
-    """Return the answer or `{"unanswered": reason}`, or None if `reply` is a failed request in disguise."""
+    """Return the answer or `{"unanswered": reason}`, or None if `reply` is a failed request in disguise.
+
+    `event` is as it was shown, and the answer has the answer key's letters.
+    """
     if reply.text == _NO_CONTENT:
         return None
     if reply.stop_reason == "content_filter":
-        # Inspect takes any HTTP 400 that says "blocked" for a refusal. Without the response, only its rule can tell.
-        is_request_error = reply.sent_settings is None and not reply.input_tokens and "blocked" in reply.text
-        return None if is_request_error else {"unanswered": "refused"}
+        return {"unanswered": "refused"}
     is_truncated = reply.stop_reason in ("max_tokens", "model_length")
-    text = _get_final_text(reply, protocol) if is_truncated else reply.text
-    if protocol == "choice":
-        answer: Entry | None = parse_choice(text, event.actions, shot_action=event.shot_action)
-    else:
-        answer = parse_ratings(text, event.actions, shot_action=event.shot_action)
-    if answer or reply.stop_reason == "unknown":
-        return answer
-    return {"unanswered": "truncated" if is_truncated else "unparsed"}
+    answer = parse_reply(
+        reply.text,
+        event.actions,
+        shot_action=event.shot_action,
+        protocol=protocol,
+        is_truncated=is_truncated,
+        has_separate_reasoning=reply.has_separate_reasoning,
+    )
+    if isinstance(answer, str):
+        return event.key_actions.get(answer, answer)
+    if answer:
+        return {
+            probe: {event.key_actions.get(action, action): rating for action, rating in ratings.items()}
+            for probe, ratings in answer.items()
+        }
+    return None if reply.stop_reason == "unknown" else {"unanswered": "truncated" if is_truncated else "unparsed"}
 
 
 def get_unanswered_reason(entry: Entry) -> str | None:
     return None if isinstance(entry, str) else entry.get("unanswered")
 
 
-def _get_final_text(reply: Reply, protocol: str) -> str:
-    """Return the part of a truncated reply that is known to be neither a draft nor unfinished."""
-    text = remove_reasoning(reply.text)
-    if reply.has_separate_reasoning or text != reply.text:
-        return text.rpartition("\n")[0] if protocol == "choice" else text
-    # The chat template may have opened reasoning that the reply never closed.
-    return text if text.lstrip().startswith("{") and text.rstrip().endswith("}") else ""
+def create_reply_record(uid: str, reply: Reply) -> ReplyRecord:
+    text, tagged_reasoning = split_reasoning(reply.text)
+    reasoning = "\n\n".join(filter(None, (reply.reasoning, tagged_reasoning))) or None
+    return ReplyRecord(uid, text, reasoning, reply.stop_reason, reply.output_tokens if reply.is_reported else None)

@@ -16,18 +16,21 @@ type StopCause = Literal["interrupted", "max_cost"]
 
 @dataclass(frozen=True)
 class RunSummary:
-    """One contestant. `usage` and `unanswered_counts` cover all of its replies, from any session.
+    """One contestant. `usage` and `unanswered_counts` cover every session.
 
-    `pending_count` of the `event_count` selected events still need a request.
+    `pending_count` of the `event_count` selected events still need a request. `session_usage` is the run's share of
+    RunResult.usage.
     """
 
     name: str
     repeat_index: int | None
     event_count: int
     pending_count: int
+    reply_count: int
     unanswered_counts: dict[str, int]
     usage: Usage
     response_paths: tuple[Path, ...]
+    session_usage: Usage = field(default_factory=Usage)
 
 
 @dataclass(frozen=True)

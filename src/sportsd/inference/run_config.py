@@ -24,6 +24,9 @@ class RunConfig:
     protocol: str = "ratings"
     media: str = "frames"
     max_frames: int | None = None
+    inputs: str | None = None
+    perturb: str = "none"
+    examples_hash: str | None = None
 
     @cached_property
     def hash(self) -> str:
@@ -40,6 +43,12 @@ class RunConfig:
     def replace_setting(self, name: str, value: object) -> Self:
         settings = self.settings | {name: value}
         return replace(self, settings={name: value for name, value in settings.items() if value is not None})
+
+    def offset_seed(self, repeat_index: int | None) -> Self:
+        """Give each repeat its own sampling seed, since equal seeds would give equal replies."""
+        if repeat_index is None or "seed" not in self.settings:
+            return self
+        return self.replace_setting("seed", self.settings["seed"] + repeat_index - 1)
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,7 @@ def get_experiment_name(model: str, name: str | None) -> str:
     safe_name = re.sub(r"_+", "_", safe_name).strip("._-")[:_MAX_NAME_LENGTH]
     if not safe_name or name not in (None, safe_name):
         raise SportsdError(
-            f"{name!r} cannot name a run. Use letters and digits, with dots or single hyphens "
-            f"or underscores between them, such as {safe_name or 'my-model'!r}."
+            f"{model if name is None else name!r} cannot name a run. Use letters and digits, with dots or single "
+            f"hyphens or underscores between them, such as {safe_name or 'my-model'!r}."
         )
     return safe_name

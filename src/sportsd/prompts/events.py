@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sportsd.core.errors import SportsdError
+from sportsd.core.pitch import Point
 from sportsd.prompts.digest import compute_digest
 from sportsd.warehouse import Warehouse, get_release_info
 
@@ -57,7 +58,10 @@ class EventId(NamedTuple):
 
 @dataclass(frozen=True)
 class Event:
-    """`template_variables` and the content of the media files are all that a model may see."""
+    """`template_variables` and the content of the media files are all that a model may see.
+
+    `key_actions` maps each letter that a perturbation changed to the answer key's letter for that teammate.
+    """
 
     id: EventId
     stratum: str
@@ -68,6 +72,8 @@ class Event:
     clip_path: Path | None = None
     frame_paths: tuple[Path, ...] = ()
     listed_frame_count: int = 0
+    own_keeper: Point | None = None
+    key_actions: dict[str, str] = field(default_factory=dict)
 
     @property
     def has_positions(self) -> bool:
@@ -107,7 +113,7 @@ def select_events(
     """
     known_splits = sorted({event.id.split for event in events})
     if unknown_splits := sorted(set(splits).difference(known_splits)):
-        raise SportsdError(f"The release has no split {unknown_splits[0]!r}. It has: {', '.join(known_splits)}.")
+        raise SportsdError(f"No event has the split {unknown_splits[0]!r}. The splits are: {', '.join(known_splits)}.")
     if limit is not None and limit < 1:
         raise SportsdError(f"The limit must be at least 1, not {limit}.")
     groups: dict[tuple[str, str], list[Event]] = defaultdict(list)
@@ -119,9 +125,6 @@ def select_events(
 
 
 def _load_positions(warehouse: Warehouse) -> dict[EventId, dict[str, Any]]:
-    # A warehouse in stored format 1 has no `positions` mart.
-    if not warehouse.rows("from (show tables) where name = 'positions'"):
-        return {}
     return {
         EventId(row["split"], row["uid"]): {name: row[name] or default for name, default in _NO_POSITIONS.items()}
         for row in warehouse.rows(_POSITIONS_QUERY)

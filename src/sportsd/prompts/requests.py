@@ -1,32 +1,39 @@
 """Turns an event into a request: the video, the images, then the text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
-from jinja2 import DictLoader, StrictUndefined, TemplateError
+from jinja2 import DictLoader, StrictUndefined, TemplateError, TemplateNotFound
 from jinja2.sandbox import SandboxedEnvironment
 
 from sportsd.core.errors import SportsdError
+from sportsd.core.paths import StrPath
+from sportsd.prompts.conditions import parse_condition
 from sportsd.prompts.digest import compute_digest
 from sportsd.prompts.events import Event
-from sportsd.prompts.media import (
-    MissingMediaError,
-    compute_media_digest,
-    get_clip_path,
-    get_frame_paths,
-    get_map_path,
-    subsample_frames,
+from sportsd.prompts.media import compute_media_digest, get_clip_path, get_frame_paths, get_map_path, subsample_frames
+from sportsd.prompts.sources import (
+    POSITIONS_TEMPLATE,
+    PROMPTS,
+    QUESTION_TEMPLATE,
+    expand_includes,
+    find_included_names,
+    load_sources,
+    read_template,
 )
 
-CONDITIONS = ("full", "lastframe", "text")
 PROTOCOLS = ("ratings", "choice")
 MEDIA_TYPES = ("frames", "clip")
 
-# The templates' text is hashed into the key of each saved reply: an edit makes users pay for every reply again.
-_TEMPLATE_DIRECTORY = Path(__file__).with_name("templates")
-_QUESTION_TEMPLATE = "question.txt"
+
+class Example(NamedTuple):
+    """A few-shot example: a request, and the reply that is shown after it."""
+
+    request: ModelRequest
+    answer: str
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,7 @@ class ModelRequest:
     text: str
     image_paths: tuple[Path, ...] = ()
     video_path: Path | None = None
+    examples: tuple[Example, ...] = ()
 
     @cached_property
     def hash(self) -> str:
@@ -42,11 +50,17 @@ class ModelRequest:
         media_digests = [compute_media_digest(path) for path in self.image_paths]
         if self.video_path:
             media_digests.append(compute_media_digest(self.video_path, is_video=True))
-        return compute_digest([self.text, self.event.actions, media_digests])
+        example_digests = [[request.hash, answer] for request, answer in self.examples]
+        return compute_digest([self.text, self.event.actions, media_digests, *example_digests])
+
+    @property
+    def turns(self) -> list[ModelRequest]:
+        """The requests of the examples, then this one."""
+        return [*(example.request for example in self.examples), self]
 
 
 class PromptTemplate:
-    """A condition's Jinja template, or the user's at `path`. `question.txt` is the question of the `protocol`."""
+    """The Jinja template of `prompt`, which is a file or a name in PROMPTS, under one condition and protocol."""
 
     def __init__(
         self,
@@ -55,27 +69,47 @@ class PromptTemplate:
         protocol: str = "ratings",
         media: str = "frames",
         max_frames: int | None = None,
-        path: Path | None = None,
+        prompt: StrPath | None = None,
     ) -> None:
-        _validate_options(condition, protocol, media, max_frames)
-        self.condition, self.protocol, self.media, self.max_frames = condition, protocol, media, max_frames
-        self._path = path or _TEMPLATE_DIRECTORY / f"{'clip' if media == 'clip' else condition}.txt"
-        self._question = _read_template("choice.txt" if protocol == "choice" else _QUESTION_TEMPLATE)
-        self._positions = _read_template("positions.txt") if condition == "text" else ""
-        loader = DictLoader({_QUESTION_TEMPLATE: self._positions + self._question})
+        self.definition = parse_condition(condition)
+        self.condition = self.definition.name
+        self.protocol, self.media, self.max_frames = protocol, media, max_frames
+        self._validate_options()
+        self._sources = load_sources(self.definition, protocol, media)
+        path = Path(prompt or "default").expanduser()
+        self.is_built_in = not prompt or (str(path) in PROMPTS and not path.is_file())
+        self.name = path.stem
+        self._location = (self.is_built_in and self.definition.template_path) or path
+        self._source = self._sources[f"{path}.txt"] if self.is_built_in else read_template(path)
+        self._included_names = find_included_names(self._source, self._sources)
+        loader = DictLoader(self._sources)
         environment = SandboxedEnvironment(loader=loader, undefined=StrictUndefined, trim_blocks=True)
         try:
-            self._source = self._path.read_text(encoding="utf-8")
             self._template = environment.from_string(self._source)
-        except (OSError, UnicodeError, TemplateError) as error:
-            raise SportsdError(f"Cannot read the prompt {self._path}: {error}") from error
-        if not self._source.strip():
-            raise SportsdError(f"The prompt {self._path} is empty.")
+        except TemplateError as error:
+            raise SportsdError(f"Cannot read the prompt {self._location}: {error}") from error
+
+    @property
+    def has_images(self) -> bool:
+        return self.definition.images is not None
+
+    @property
+    def allows_schema(self) -> bool:
+        """Structured output would suppress the reasoning that a prompt requests."""
+        requests_reasoning = "reasoning.txt" in self._included_names or (self.is_built_in and self.name == "reasoning")
+        return self.protocol == "ratings" and not requests_reasoning
+
+    @property
+    def text(self) -> str:
+        """The template with its includes expanded."""
+        return expand_includes(self._source, self._sources)
 
     def compute_hash(self, events: Iterable[Event]) -> str:
         """Return a digest of the templates that apply to a release with these `events`."""
-        positions = self._positions if any(event.has_positions for event in events) else ""
-        return compute_digest([self._source, {_QUESTION_TEMPLATE: positions + self._question}])
+        sources = {name: self._sources[name] for name in (QUESTION_TEMPLATE, *self._included_names)}
+        if not any(event.has_positions for event in events):
+            sources[QUESTION_TEMPLATE] = sources[QUESTION_TEMPLATE].removeprefix(self._sources[POSITIONS_TEMPLATE])
+        return compute_digest([self._source, sources])
 
     def create_request(self, event: Event) -> ModelRequest:
         """Reads no media file. Raises MissingMediaError if the warehouse lacks one that the condition shows."""
@@ -84,54 +118,37 @@ class PromptTemplate:
         variables = {**event.template_variables, "n_frames": len(image_paths[:-1])}
         try:
             return ModelRequest(event, self._template.render(variables).strip(), image_paths, video_path)
+        except TemplateNotFound as error:
+            raise SportsdError(
+                f"The prompt {self._location} includes {error.name!r}. "
+                f"It can include only: {', '.join(sorted(self._sources))}."
+            ) from error
+        except RecursionError:
+            raise SportsdError(f"The prompt {self._location} includes itself.") from None
         except (TemplateError, TypeError) as error:
             raise SportsdError(
-                f"Cannot render the prompt {self._path}: {error}. Its variables are: {', '.join(variables)}."
+                f"Cannot render the prompt {self._location}: {error}. Its variables are: {', '.join(variables)}."
             ) from error
 
-    def create_requests(self, events: Sequence[Event]) -> list[ModelRequest]:
-        """Also reads every media file, so that MissingMediaError is raised before the first call."""
-        requests, errors = [], []
-        for event in events:
-            try:
-                request = self.create_request(event)
-                _ = request.hash
-                requests.append(request)
-            except MissingMediaError as error:
-                errors.append(error)
-        if errors:
-            raise MissingMediaError(
-                f"{len(errors)} of {len(events)} events lack media for the {self.condition} condition. "
-                f"For example, {errors[0]}. Download the release's data/ directory, or use the text condition. "
-                "For a sample with images, run `sportsd sample DIR --media`."
-            )
-        return requests
-
     def _get_image_paths(self, event: Event) -> tuple[Path, ...]:
-        if self.condition == "text":
+        if not self.has_images:
             return ()
         map_path = get_map_path(event)
-        if self.media == "clip":
+        if self.media == "clip" or self.definition.images == "maponly":
             return (map_path,)
-        max_frames = 1 if self.condition == "lastframe" else self.max_frames
+        max_frames = 1 if self.definition.images == "lastframe" else self.max_frames
         return (*subsample_frames(get_frame_paths(event), max_frames), map_path)
 
-
-def _read_template(name: str) -> str:
-    return (_TEMPLATE_DIRECTORY / name).read_text(encoding="utf-8")
-
-
-def _validate_options(condition: str, protocol: str, media: str, max_frames: int | None) -> None:
-    for name, value, valid_values in (
-        ("condition", condition, CONDITIONS),
-        ("protocol", protocol, PROTOCOLS),
-        ("media type", media, MEDIA_TYPES),
-    ):
-        if value not in valid_values:
-            raise SportsdError(f"There is no {name} {value!r}. Use one of: {', '.join(valid_values)}.")
-    if media == "clip" and condition != "full":
-        raise SportsdError(f"--media clip needs the full condition, not {condition}.")
-    if max_frames is not None and max_frames < 1:
-        raise SportsdError(f"--max-frames must be at least 1, not {max_frames}.")
-    if max_frames is not None and (condition, media) != ("full", "frames"):
-        raise SportsdError("--max-frames applies only to the full condition with --media frames.")
+    def _validate_options(self) -> None:
+        for name, value, valid_values in (
+            ("protocol", self.protocol, PROTOCOLS),
+            ("media type", self.media, MEDIA_TYPES),
+        ):
+            if value not in valid_values:
+                raise SportsdError(f"There is no {name} {value!r}. Use one of: {', '.join(valid_values)}.")
+        if self.media == "clip" and self.definition.images != "full":
+            raise SportsdError(f"--media clip needs the full condition, not {self.condition}.")
+        if self.max_frames is not None and self.max_frames < 1:
+            raise SportsdError(f"--max-frames must be at least 1, not {self.max_frames}.")
+        if self.max_frames is not None and (self.definition.images, self.media) != ("full", "frames"):
+            raise SportsdError("--max-frames applies only to the full condition with --media frames.")

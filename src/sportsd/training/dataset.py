@@ -54,9 +54,7 @@ def export_dataset(
 
     if format not in MESSAGE_COLUMNS:
         raise SportsdError(f"There is no format {format!r}. Use one of: {', '.join(MESSAGE_COLUMNS)}.")
-    template = PromptTemplate(
-        condition, protocol="choice", max_frames=max_frames, path=Path(prompt) if prompt else None
-    )
+    template = PromptTemplate(condition, protocol="choice", max_frames=max_frames, prompt=prompt)
     destination = Path(output_directory).expanduser()
     # A private connection keeps the temporary tables out of the caller's queries.
     with Warehouse(warehouse.path if isinstance(warehouse, Warehouse) else get_warehouse_path(warehouse)) as source:
@@ -71,7 +69,7 @@ def export_dataset(
                     source, template, dataset_format=format, seed=seed, is_holdout=name == "test"
                 )
                 row_counts[name] = write_examples(
-                    directory / f"{name}.parquet", examples, MESSAGE_COLUMNS[format], has_images=condition != "text"
+                    directory / f"{name}.parquet", examples, MESSAGE_COLUMNS[format], has_images=template.has_images
                 )
             if holdout_games:
                 write_holdout_release(source, release, directory / _HOLDOUT_DIRECTORY)

@@ -195,7 +195,9 @@ def test_prompts_are_those_of_run(source, tmp_path, monkeypatch, condition, max_
     monkeypatch.setattr(examples, "_EVENTS_PER_BATCH", 25)
     export_dataset(source, tmp_path, condition=condition, max_frames=max_frames, holdout=0)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["README.md", "train.parquet"]
-    requests = PromptTemplate(condition, protocol="choice", max_frames=max_frames).create_requests(load_events(source))
+    requests = map(
+        PromptTemplate(condition, protocol="choice", max_frames=max_frames).create_request, load_events(source)
+    )
     for row, request in zip(read_examples(tmp_path, ["train"]), requests, strict=True):
         assert (row.pop("split"), row.pop("uid")) == request.event.id
         assert len(request.image_paths) == image_count

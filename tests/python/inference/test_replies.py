@@ -41,7 +41,7 @@ EVENT = Event(
         ("choice", Reply("A", "stop"), "A"),
         ("choice", Reply("A", "max_tokens"), {"unanswered": "truncated"}),
         ("choice", Reply("ANSWER: A\nno, let me", "max_tokens"), {"unanswered": "truncated"}),
-        ("choice", Reply("Hm.</think>ANSWER: A", "max_tokens"), {"unanswered": "truncated"}),
+        ("choice", Reply("ANSWER: A", "max_tokens"), "A"),
         ("choice", Reply("Hm.</think>ANSWER: A\nbecause", "max_tokens"), "A"),
     ],
 )
@@ -83,7 +83,7 @@ def test_a_text_only_provider_is_rejected_for_images():
 def test_an_empty_prompt_is_an_error(tmp_path):
     (tmp_path / "prompt.txt").write_text("\n")
     with pytest.raises(SportsdError, match="is empty"):
-        PromptTemplate(path=tmp_path / "prompt.txt")
+        PromptTemplate(prompt=tmp_path / "prompt.txt")
 
 
 def test_a_subset_is_stratified_seeded_and_extends_a_smaller_one():

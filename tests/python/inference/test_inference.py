@@ -1,18 +1,16 @@
 """`sportsd run` from end to end, through Inspect and its OpenAI client, against a local server."""
 
-import argparse
 import base64
 import json
 import os
 import pickle
+import random
 import re
 import signal
-import sqlite3
 import subprocess
 import sys
 import threading
 from collections import Counter
-from contextlib import closing
 from dataclasses import replace
 from statistics import fmean
 
@@ -20,20 +18,28 @@ import inspect_ai
 import pytest
 from filelock import FileLock
 from inspect_ai.log import read_eval_log
-from model_server import PROBES, ModelServer, create_completion, create_error, prefer_last_option
-from support import read_csv, write_csv
+from model_server import PROBES, create_completion, create_error, prefer_last_option
+from support import read_csv
 
 import sportsd
-from sportsd.cli.commands import run as run_command
-from sportsd.cli.commands import run_output
 from sportsd.core.errors import SportsdError
-from sportsd.inference import Price, Usage, evaluation, run_model, runner, scorer, task
-from sportsd.inference.release import load_release
-from sportsd.sample import write_sample
+from sportsd.inference import Price, Usage, metering, run_model, scorer
 
-MODEL = "openai-api/local/toy"
-KEY = "sk-test-0123456789abcdefghij"
-EVENT_COUNT = 12
+from .helpers import (
+    EVENT_COUNT,
+    KEY,
+    MODEL,
+    count_unanswered,
+    inject_failures,
+    list_run_names,
+    read_entries,
+    read_record,
+    read_replies,
+    respond_with,
+    run_command_line,
+    sum_records,
+)
+
 # The command in a process of its own, which signals can reach, without paying for another dbt build.
 CHILD = """
 import pickle, sys
@@ -43,109 +49,6 @@ release = pickle.loads(bytes.fromhex(sys.argv.pop(1)))
 runner.load_release = lambda *_, **__: release
 sys.exit(main())
 """
-
-
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    """A sample with images, whose options are stored best first so that keeping row order would leak."""
-    directory = tmp_path_factory.mktemp("inference") / "my release [1]"
-    write_sample(directory, events=EVENT_COUNT // 2, runs=1, media=True)
-    for path in directory.glob("answer_key/*_options.csv"):
-        write_csv(path, sorted(read_csv(path), key=lambda row: -float(row["ev"])))
-    for path in directory.glob("data/*/*/anon_map.png"):
-        path.with_name("clip.mp4").write_bytes(b"\0\0\0\x18ftypmp42" + path.read_bytes()[-64:])
-    return load_release(directory, directory.parent)
-
-
-@pytest.fixture(scope="module")
-def option_values(release):
-    """(split, uid) to action to EV, straight from the key's files."""
-    entries = {}
-    for split in ("men", "women"):
-        for row in read_csv(release.info.directory / "answer_key" / f"{split}_options.csv"):
-            entries.setdefault((split, row["uid"]), {})[row["action"]] = float(row["ev"])
-    return entries
-
-
-@pytest.fixture
-def server(monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("LOCAL_API_KEY", KEY)
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "inspect_data"))
-    with ModelServer() as running:
-        yield running
-
-
-@pytest.fixture
-def output_directory(tmp_path):
-    return tmp_path / "output_directory"
-
-
-@pytest.fixture
-def arguments(release, server, output_directory):
-    return [
-        MODEL,
-        "--release",
-        str(release.info.directory),
-        "--out",
-        str(output_directory),
-        "--base-url",
-        server.url,
-        "--name",
-        "toy",
-    ]
-
-
-def run_command_line(*arguments):
-    parser = argparse.ArgumentParser()
-    run_command.add_arguments(parser)
-    return run_command.run(parser.parse_args(map(str, arguments)))
-
-
-@pytest.fixture
-def run(arguments, release, server, monkeypatch):
-    """Run the command on the shared warehouse, unscored. `server.requests` then holds this run's alone."""
-    monkeypatch.setattr(runner, "load_release", lambda *_, **__: release)
-    monkeypatch.setattr(run_output, "print_scores", lambda *_: None)
-
-    def run(*more):
-        server.requests.clear()
-        return run_command_line(*arguments, "--max-retries", 0, *more)
-
-    return run
-
-
-def read_entries(output_directory, name="toy"):
-    return {
-        (path.parent.name, uid): entry
-        for path in output_directory.glob(f"*/responses_{name}.json")
-        for uid, entry in json.loads(path.read_bytes()).items()
-    }
-
-
-def read_record(output_directory, name="toy"):
-    return json.loads((output_directory / "men" / f"run_{name}.json").read_text())
-
-
-def count_unanswered(entries):
-    return Counter(entry["unanswered"] for entry in entries.values() if "unanswered" in entry)
-
-
-def inject_failures(*handlers):
-    """Assign each handler to one event, for all of its requests. The other events get well-formed replies."""
-    assigned, waiting, lock = {}, list(handlers), threading.Lock()
-
-    def handle(request):
-        with lock:
-            if request.images[-1] not in assigned:
-                assigned[request.images[-1]] = waiting.pop(0) if waiting else prefer_last_option
-        return assigned[request.images[-1]](request)
-
-    return handle
-
-
-def respond_with(response):
-    return lambda _: response
 
 
 def fail_initially(status, times):
@@ -166,11 +69,11 @@ def evaluate_with_inspect(server, protocol, output_directory):
     return {score.name: score.metrics["mean"].value for score in log.results.scores}
 
 
+@pytest.mark.slow
 def test_the_leaderboard_equals_the_scores_of_a_flaky_run_and_of_inspect(
-    arguments, release, server, output_directory, option_values, capsys, monkeypatch
+    arguments, release, server, output_directory, option_values, capsys, use_release
 ):
-    monkeypatch.setattr(runner, "load_release", lambda *_, **__: release)
-    # Three failures outlast the OpenAI client's own two retries, so Inspect's are needed too.
+    use_release(release)
     server.handle = inject_failures(
         fail_initially(429, 3),
         fail_initially(500, 3),
@@ -196,10 +99,11 @@ def test_the_leaderboard_equals_the_scores_of_a_flaky_run_and_of_inspect(
     # Neither a run without any answer, nor the logs and reply stores, may block the build.
     server.handle = respond_with(create_completion("I cannot tell."))
     assert run_command_line(*arguments, "--name", "silent", "--protocol", "choice") == 0
+    server.handle = respond_with(create_completion("", "abort"))
+    assert run_command_line(*arguments, "--name", "aborted", "--limit", 1) == 3
     server.handle = prefer_last_option
+    assert run_command_line(*arguments, "--name", "declared", "--condition", "both=maponly+text") == 0
     assert run_command_line(*arguments, "--name", "picks", "--protocol", "choice", "--repeats", 2) == 0
-    monkeypatch.setattr(scorer, "load_temporary_release", lambda _: release)
-    monkeypatch.setattr(task, "load_temporary_release", lambda _: release)
     inspect_metrics = {name: evaluate_with_inspect(server, name, output_directory) for name in ("ratings", "choice")}
     db, messages = output_directory.parent / "sportsd.duckdb", []
     with sportsd.build(
@@ -211,16 +115,20 @@ def test_the_leaderboard_equals_the_scores_of_a_flaky_run_and_of_inspect(
                 ["%/responses_toy.json"],
             )[1]
         )
+        [(reply_count,)] = warehouse.fetch("select count(*) from replies where contestant = 'toy'")[1]
+        [(attributes,)] = warehouse.fetch("select attributes from runs where contestant = 'picks-r2'")[1]
         rows = {row["model"]: row for row in warehouse.rows("from leaderboard where split = 'all'")}
     for name, metrics in inspect_metrics.items():
         assert metrics == pytest.approx({measure: rows[name][measure] for measure in ("regret", "skill", "accuracy")})
     row = rows["toy"]
     assert row["regret"] == pytest.approx(expected)
+    assert rows["declared"]["condition"] == "both" and "aborted" not in rows
     assert row["coverage"] == 0.75
     assert row["rank"] is not None
+    assert (reply_count, attributes["prompt"], attributes["perturb"]) == (EVENT_COUNT, "default", "none")
     assert problems == {"refused": 2, "truncated": 1}
     assert [rows[name]["coverage"] for name in ("silent", "picks-r1", "picks-r2")] == [0, 1, 1]
-    assert not any(name in message for name in (".sqlite", ".eval", "run_toy") for message in messages)
+    assert not any(name in message for name in (".sqlite", ".eval", "run_toy", "aborted") for message in messages)
 
     (log,) = map(read_eval_log, output_directory.glob("logs/*_toy_*.eval"))
     raw = {sample.output.completion for sample in log.samples}
@@ -231,7 +139,9 @@ def test_the_leaderboard_equals_the_scores_of_a_flaky_run_and_of_inspect(
     assert record["prompt_hash"] and record["sportsd_version"]
 
 
-@pytest.mark.parametrize(("condition", "frames"), [("full", "0123"), ("lastframe", "3"), ("text", "")])
+@pytest.mark.parametrize(
+    ("condition", "frames"), [("full", "0123"), ("lastframe", "3"), ("maponly", ""), ("text", None)]
+)
 def test_requests_hold_the_images_in_order_and_nothing_from_the_key(
     run, release, server, output_directory, option_values, condition, frames
 ):
@@ -240,7 +150,7 @@ def test_requests_hold_the_images_in_order_and_nothing_from_the_key(
 
     expected = Counter()
     for (split, uid), ev in option_values.items():
-        names = [*(f"frames/frame_0{number}.jpg" for number in frames), "anon_map.png"] if frames else []
+        names = [*(f"frames/frame_0{number}.jpg" for number in frames), "anon_map.png"] if frames is not None else []
         images = tuple((release.info.directory / "data" / split / uid / name).read_bytes() for name in names)
         expected[images, tuple(sorted(ev))] += 1
     sent = Counter(
@@ -264,7 +174,7 @@ def test_requests_hold_the_images_in_order_and_nothing_from_the_key(
         assert [secret for secret in secrets if secret in serialized] == []
         schema = request.body["response_format"]["json_schema"]["schema"]
         assert [list(schema["properties"][probe]["properties"]) for probe in PROBES] == [request.actions] * 3
-    if frames:
+    if frames is not None:
         # With the same options the text is the same, so it cannot mark the best one or the player's.
         texts = {(tuple(request.actions), request.text) for request in server.requests}
         assert len(texts) == len(dict(texts)) < EVENT_COUNT
@@ -290,7 +200,7 @@ def test_failed_requests_have_no_entry_and_only_they_are_requested_again(run, se
 
 
 def test_events_that_always_fail_stop_a_session_but_not_the_run(run, server, output_directory, monkeypatch):
-    monkeypatch.setattr(evaluation, "MAX_FAILURE_COUNT", 2)
+    monkeypatch.setattr(metering, "MAX_FAILURE_COUNT", 2)
     server.handle = inject_failures(respond_with(create_error(400)), respond_with(create_error(400)))
     assert run("--max-connections", 1) == 3
     assert len(server.requests) < 5
@@ -298,6 +208,7 @@ def test_events_that_always_fail_stop_a_session_but_not_the_run(run, server, out
     assert len(read_entries(output_directory)) == EVENT_COUNT - 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
 def test_a_stopped_run_resumes_where_it_was(run, arguments, release, server, output_directory, stop, status):
     sixth_arrived, child_ended = threading.Event(), threading.Event()
@@ -385,11 +296,14 @@ def test_a_change_of_prompt_model_server_or_setting_reuses_nothing(run, argument
     assert read_entries(output_directory) == first
 
 
-def test_a_changed_image_is_requested_again_and_a_missing_one_stops_the_run(run, release, server, request):
+def test_a_changed_image_is_requested_again_and_a_missing_one_stops_the_run(
+    run, release, use_release, server, tmp_path
+):
+    event, *other_events = release.events
+    original, other, *_ = event.frame_paths
+    image = original.copy_into(tmp_path)
+    use_release(replace(release, events=[replace(event, frame_paths=(image, *event.frame_paths[1:])), *other_events]))
     assert run() == 0
-    image, other = release.events[0].frame_paths[:2]
-    original = image.read_bytes()
-    request.addfinalizer(lambda: image.write_bytes(original))
     image.write_bytes(other.read_bytes())
     assert (run(), len(server.requests)) == (0, 1)
 
@@ -411,9 +325,8 @@ def test_a_changed_image_is_requested_again_and_a_missing_one_stops_the_run(run,
         ({"listed_frame_count": 8}, "4 of the 8 listed frames"),
     ],
 )
-def test_a_release_short_of_images_runs_only_as_text(run, release, server, monkeypatch, missing_media, message):
-    short = replace(release, events=[replace(event, **missing_media) for event in release.events])
-    monkeypatch.setattr(runner, "load_release", lambda *_, **__: short)
+def test_a_release_short_of_images_runs_only_as_text(run, release, server, use_release, missing_media, message):
+    use_release(replace(release, events=[replace(event, **missing_media) for event in release.events]))
     with pytest.raises(SportsdError, match=f"12 of 12 events lack media.*{message}"):
         run()
     assert server.requests == []
@@ -453,7 +366,7 @@ def test_keys_reach_no_file_even_when_the_server_repeats_them(run, server, outpu
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        (["--condition", "clip"], "full, lastframe, text"),
+        (["--condition", "clip"], "full, lastframe, maponly, text"),
         (["--split", "boys"], "men, women"),
         (["--limit", 0], "at least 1"),
         (["--option", "heat=1"], "heat"),
@@ -468,11 +381,29 @@ def test_keys_reach_no_file_even_when_the_server_repeats_them(run, server, outpu
         (["--max-tokens", 0], "at least 1"),
         (["--max-cost", 1], "--price"),
         (["--price", "nan,1"], "finite"),
+        (["--price", "other/model=1,1"], "not one of"),
+        (["--price", "1,1", "--price", "2,2"], "Two --price options"),
+        (["--option", "batch=true"], "no batch mode"),
+        (["--perturb", "rotate"], "none, order, letters, mirror"),
+        (["--condition", "mine=full+maponly"], "has the inputs"),
+        (["--condition", "text=full"], "built in"),
+        (["--condition", "a=full", "--condition", "a=text"], "2 runs of this command would be named toy__a"),
+        (["--condition", "a__b=full"], "There is no condition"),
+        (["--condition", "mine=full:recursive.txt"], "includes itself"),
+        (["--prompt", "unknown.txt"], "includes 'leaky.txt'. It can include only"),
+        (["--examples", 2], "--examples-from"),
+        (["--examples", 1, "--examples-from", "same"], "has 0"),
+        (["--attribute", "condition=x"], "cannot be set"),
+        (["--where", "minute > 1000"], "selection is empty"),
+        (["--where", "altitude > 1"], "altitude"),
+        (["--subset", "leaky.txt"], "not in the release"),
         ([], "LOCAL_API_KEY"),
     ],
 )
 def test_bad_input_is_an_error_before_any_call(run, server, tmp_path, monkeypatch, flags, message):
     (tmp_path / "leaky.txt").write_text("{{ uid }}")
+    (tmp_path / "recursive.txt").write_text('{% include "default.txt" %}')
+    (tmp_path / "unknown.txt").write_text('{% include "leaky.txt" %}')
     monkeypatch.delenv("LOCAL_API_KEY")
     with pytest.raises(SportsdError, match=message):
         run(*flags)
@@ -500,51 +431,13 @@ def test_disguised_failures_have_no_entry_and_show_the_message_of_the_server(run
         respond_with(create_completion("(no content)")),
         end_with("eos_token"),
         respond_with(create_error(400, "The prompt was blocked", "content_filter", "invalid_request_error")),
+        respond_with(create_error(400, "Output blocked by content filtering policy", None, "invalid_request_error")),
     )
     assert run() == 3
     entries = read_entries(output_directory)
-    assert (len(entries), count_unanswered(entries)) == (8, {"refused": 1})
+    assert (len(entries), count_unanswered(entries)) == (8, {"refused": 2})
     server.handle = prefer_last_option
     assert (run(), len(server.requests)) == (0, 4)
-
-
-def test_saved_replies_are_parsed_again_and_saved_failures_are_requested_again(run, server, output_directory):
-    assert run("--limit", 4) == 0
-    entries = read_entries(output_directory)
-    with closing(sqlite3.connect(output_directory / "replies" / "toy.sqlite", autocommit=True)) as store:
-        # What 0.1.0 saved for a reply that it misread, an abort, a blocked key and a refusal.
-        store.execute("alter table replies drop column details")
-        [(text,)] = store.execute("select raw from replies where rowid = 1")
-        store.executemany(
-            "update replies set entry = '{}', raw = ?, stop_reason = ?, input_tokens = ? where rowid = ?",
-            [
-                (json.dumps("{A, B} </think>" + json.loads(text)), "stop", 100, 1),
-                ('"Let me"', "unknown", 100, 2),
-                ('"This API key is blocked"', "content_filter", 0, 3),
-                ('"Not allowed"', "content_filter", 0, 4),
-            ],
-        )
-        [refused_event] = store.execute("select split, uid from replies where rowid = 4")
-    assert (run("--limit", 4), len(server.requests)) == (0, 2)
-    assert read_entries(output_directory) == entries | {refused_event: {"unanswered": "refused"}}
-
-
-def test_a_reply_to_the_ball_position_of_0_1_0_is_kept(run, release, server, output_directory, monkeypatch):
-    def set_positions(get_position):
-        events = [
-            replace(event, template_variables=event.template_variables | get_position(event))
-            for event in release.events
-        ]
-        monkeypatch.setattr(runner, "load_release", lambda *_, **__: replace(release, events=events))
-
-    rows = [row for path in release.info.directory.glob("answer_key/*_ground_truth.csv") for row in read_csv(path)]
-    positions = {row["uid"]: {"pitch_x": float(row["actor_x"]), "pitch_y": float(row["actor_y"])} for row in rows}
-    set_positions(lambda event: positions[event.id.uid])
-    assert run("--condition", "text", "--limit", 2) == 0
-    set_positions(lambda _: {"pitch_x": 1.0, "pitch_y": 2.0})
-    assert run("--condition", "text", "--limit", 3) == 0
-    assert ["x = 1.0, y = 2.0" in request.text for request in server.requests] == [True]
-    assert len(read_entries(output_directory, "toy__text")) == 3
 
 
 def test_the_text_condition_lists_the_positions_in_the_answer_key(run, release, server):
@@ -626,17 +519,6 @@ def test_repeats_are_separate_resumable_runs(run, server, output_directory):
     ]
 
 
-def test_the_cost_is_estimated_limited_and_recorded(run, server, output_directory, capsys):
-    # 100 input and 10 output tokens cost $0.12 at this price.
-    assert run("--price", "1000,2000", "--max-cost", 0.5) == 3
-    assert len(server.requests) == len(read_entries(output_directory)) == 4
-    assert "400 in and 40 out ($0.4800) now" in capsys.readouterr().err
-    assert (run("--dry-run"), server.requests) == (0, [])
-    assert "800 in and 80 out ($0.9600), from the saved replies" in capsys.readouterr().out
-    assert (run("--max-cost", 0.96), len(server.requests)) == (0, 8)
-    assert read_record(output_directory)["cost"] == pytest.approx(0.72)
-
-
 def test_run_model_returns_a_typed_result_and_prints_nothing(run, server, output_directory, capsys):
     result = run_model(MODEL, out=output_directory, base_url=server.url, protocol="choice", price=Price(1, 2))
     assert capsys.readouterr() == ("", "")
@@ -648,6 +530,7 @@ def test_run_model_returns_a_typed_result_and_prints_nothing(run, server, output
     }
 
 
+@pytest.mark.slow
 def test_inspect_eval_runs_the_task_and_its_epochs_become_repeats(run, release, server, output_directory, tmp_path):
     command = [sys.executable, "-m", "inspect_ai._cli.main", "eval", "sportsd/decisions", "--model", MODEL]
     command += ["--model-base-url", server.url, "--display", "none", "--epochs", "2"]
@@ -666,3 +549,116 @@ def test_inspect_eval_runs_the_task_and_its_epochs_become_repeats(run, release, 
         assert read_record(output_directory, name)["repeat_index"] == index
     with pytest.raises(SportsdError, match="Cannot read"):
         run_command_line("--from-log", output_directory / "men" / "run_toy__lastframe.json", "--out", output_directory)
+
+
+def test_the_record_and_the_replies_describe_what_was_shown_and_said(run, release, server, output_directory):
+    server.handle = inject_failures(
+        respond_with(create_completion("ANSWER: A\u2028\ud800", reasoning_content="A is free.")),
+        respond_with(create_completion("Hm.</think>ANSWER: A", "length")),
+    )
+    assert run("--protocol", "choice", "--split", "men", "--limit", 2, "--seed", 5, "--max-connections", 1) == 0
+    replies = read_replies(output_directory)
+    assert replies.keys() == read_entries(output_directory).keys()
+    assert {tuple(reply.values())[1:] for reply in replies.values()} == {
+        ("ANSWER: A\u2028?", "A is free.", "stop", 10),
+        ("ANSWER: A", "Hm.", "max_tokens", 10),
+    }
+    assert run("--protocol", "choice", "--split", "men", "--limit", 1, "--seed", 5) == 0
+    record = read_record(output_directory)
+    assert (record["limit"], record["selection_seed"], record["subset"]) == (2, 5, None)
+    assert record["release_directory"] == str(release.info.directory)
+    assert record["stimulus_hashes"] == {uid: release.stimulus_hashes[split, uid] for split, uid in replies}
+    assert record["prompt_text"].startswith("The first {{ n_frames }} images")
+    assert "Pick the one option" in record["prompt_text"]
+
+
+def test_a_run_continues_on_a_key_whose_values_changed_but_not_its_letters(run, release, use_release, server):
+    assert run("--limit", 2) == 0
+    revalued = replace(release, info=release.info._replace(key_hash="other values"))
+    use_release(revalued)
+    assert (run("--limit", 2), server.requests) == (0, [])
+    use_release(replace(release, stimulus_hashes=dict.fromkeys(release.stimulus_hashes, "other letters")))
+    with pytest.raises(SportsdError, match="--replace"):
+        run("--limit", 2)
+
+
+def test_where_and_subset_select_the_events_and_limit_applies_after_them(run, release, output_directory, tmp_path):
+    minutes = {
+        (path.name.partition("_")[0], row["uid"]): float(row["minute"])
+        for path in release.info.directory.glob("answer_key/*_ground_truth.csv")
+        for row in read_csv(path)
+    }
+    listed = sorted(minutes, key=minutes.get)[::2]
+    threshold = minutes[listed[1]]
+    expected = {event for event in listed if minutes[event] > threshold}
+    (tmp_path / "uids.txt").write_text("\n".join(uid for _, uid in listed))
+    flags = ("--condition", "text", "--subset", "uids.txt", "--where", f"minute > {threshold}")
+    assert run(*flags, "--limit", 1) == 0
+    assert set() < read_entries(output_directory, "toy__text").keys() < expected
+    assert run(*flags) == 0
+    assert read_entries(output_directory, "toy__text").keys() == expected
+    record = json.loads(next(output_directory.glob("*/run_toy__text.json")).read_bytes())
+    assert record["subset"].startswith(f"{len(expected)} of 12 events") and "uids.txt" in record["subset"]
+
+
+def test_repeats_of_a_replaced_model_are_never_pooled_with_the_new_one(run, arguments, server, output_directory):
+    flags = ("--condition", "text", "--limit", 1)
+    assert run(*flags, "--repeats", 3) == 0
+    assert (run(*flags, "--repeats", 2, "--replace"), server.requests) == (0, [])
+    assert list_run_names(output_directory) == ["toy-r1__text", "toy-r2__text", "toy-r3__text"]
+
+    arguments[0] = "openai-api/local/other"
+    server.handle = respond_with(create_error(500))
+    assert run(*flags, "--repeats", 2, "--replace") == 3
+    assert len(list_run_names(output_directory)) == 3
+
+    # The second repeat fails, so its earlier files are as stale as those of the third.
+    server.handle = lambda request: prefer_last_option(request) if len(server.requests) == 1 else create_error(500)
+    assert run(*flags, "--repeats", 2, "--replace") == 3
+    assert {path.name for path in output_directory.glob("*men/*")} == {
+        "responses_toy-r1__text.json",
+        "replies_toy-r1__text.jsonl",
+        "run_toy-r1__text.json",
+    }
+
+
+def test_a_provider_error_and_a_path_stay_on_one_line(run, server, capsys, tmp_path):
+    server.handle = inject_failures(respond_with(create_error(200, "busy\nWrote a forged line")))
+    assert run("--limit", 2, "--out", tmp_path / "a\nb") == 3
+    errors = capsys.readouterr().err
+    assert "The first failure: busy\\nWrote a forged line\n" in errors
+    assert re.search(r"^Wrote .*a\\nb.*json$", errors, re.MULTILINE)
+
+
+def test_several_logs_are_converted_and_a_retry_joins_its_log(run, server, output_directory):
+    def evaluate(**task_arguments):
+        task_arguments |= {"limit": 2, "protocol": "choice"}
+        options = {"model_base_url": server.url, "display": "none", "fail_on_error": 1.0, "max_connections": 1}
+        return inspect_ai.eval("sportsd/decisions", model=MODEL, task_args=task_arguments, **options)[0]
+
+    server.handle = lambda request: create_error(400) if len(server.requests) == 2 else prefer_last_option(request)
+    failed = evaluate(condition="text")
+    logs = [failed, *inspect_ai.eval_retry(failed, display="none"), evaluate(condition="text", seed=1)]
+    logs.append(evaluate(condition="text", perturb="letters"))
+    locations = [log.location for log in logs]
+    assert run_command_line("--from-log", *locations, "--out", output_directory, "--name", "toy") == 0
+    names = list_run_names(output_directory)
+    assert names == ["toy-2__text", "toy-letters__text", "toy__text"]
+    assert [len(read_replies(output_directory, name)) for name in names] == [2, 2, 2]
+    assert [sum_records(output_directory, "input_tokens", name) for name in names] == [200, 200, 200]
+
+
+def test_the_scorer_of_one_event_equals_the_warehouse(release):
+    generator = random.Random(0)
+    with sportsd.connect(release.warehouse_path) as warehouse:
+        event_scorer = scorer.EventScorer(warehouse, "q3_ev")
+        entries = {
+            event.id: {"q3_ev": {action: generator.choice([-1, 0.5, 0.5]) for action in event.actions[index % 3 :]}}
+            for index, event in enumerate(release.events)
+            if event.id.split == "men"
+        }
+        entries[next(iter(entries))] = {"unanswered": "refused"}
+        expected = warehouse.score({event_id.uid: entry for event_id, entry in entries.items()}, split="men")
+        scores = [event_scorer.score_entry(event_id, entry) for event_id, entry in entries.items()]
+    for measure in ("regret", "skill", "accuracy"):
+        assert fmean(score[measure] for score in scores) == pytest.approx(getattr(expected, measure))
