@@ -16,13 +16,26 @@ from sportsd.report import write_report
 IS_FIREFOX = os.environ.get("SPORTSD_TEST_BROWSER") == "firefox"
 chromium_only = pytest.mark.skipif(IS_FIREFOX, reason="Playwright cannot do this over WebDriver BiDi")
 
+# Text that leaves its cell, its chart or the screen, or that Vega truncated.
+FIND_CLIPPED_TEXT_SCRIPT = """() => {
+    const isOutside = (box, bounds) => box.width > 0 && (box.left < bounds.left - 1 || box.right > bounds.right + 1);
+    const cells = [...document.querySelectorAll("th:not(.plot), td:not(.plot, .selected), nav a, dd")]
+        .filter(cell => cell.scrollWidth > cell.clientWidth + 1);
+    // Vega hides overlapping tick labels by their opacity.
+    const visibleLabels = [...document.querySelectorAll(".chart text:not([opacity='0'])")];
+    const labels = visibleLabels.filter(label => label.textContent.includes("…")
+        || isOutside(label.getBoundingClientRect(), label.closest(".chart").getBoundingClientRect()));
+    const page = document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
+    return [...page, ...[...cells, ...labels].map(element => element.textContent)];
+}"""
+
 
 @cache
-def write_page(db, *models, media=True):
+def write_page(db, *models, **options):
     """Write the report once per process, beside its warehouse."""
     path = db.parent / f"report-{os.getpid()}-{write_page.cache_info().misses}.html"
     with sportsd.connect(db) as warehouse:
-        return write_report(warehouse, path, models=models, media=media).path
+        return write_report(warehouse, path, models=models, **options).path
 
 
 class ReportPage:
@@ -73,12 +86,13 @@ class ReportPage:
         self.page.set_viewport_size({"width": width, "height": 740})
 
     def download(self, button):
-        """`button` is a locator, or a button's accessible name."""
+        """`button` is a locator, or a button's accessible name. Sets `file_name` to the name of the saved file."""
         if isinstance(button, str):
             button = self.page.get_by_role("button", name=button, exact=True)
         if not IS_FIREFOX:
             with self.page.expect_download() as download:
                 button.click()
+            self.file_name = download.value.suggested_filename
             return Path(download.value.path()).read_bytes()
 
         # Playwright reports no event when Firefox saves a blob, so this polls for the file.
@@ -87,18 +101,22 @@ class ReportPage:
             self.page.wait_for_timeout(100)
             paths = list(self.download_directory.iterdir())
             if len(paths) == 1 and paths[0].suffix != ".part" and (content := paths[0].read_bytes()):
+                self.file_name = paths[0].name
                 paths[0].unlink()
                 return content
         raise TimeoutError(f"No file was saved in {self.download_directory} within 30 seconds.")
 
     def get_table(self, name):
         """Each cell as its lines of text."""
-        rows = self.page.get_by_role("region", name=name, exact=True).locator("tbody tr")
+        rows = self.page.get_by_role("region", name=name, exact=True).locator("tbody tr:not(.group)")
         return rows.evaluate_all("rows => rows.map(row => [...row.cells].map(cell => cell.innerText.split('\\n')))")
 
     def get_names(self, table="Leaderboard"):
         cells = self.page.get_by_role("region", name=table, exact=True).locator("td.name > :first-child")
         return cells.all_text_contents()
+
+    def get_run_names(self):
+        return self.page.get_by_role("region", name="Leaderboard").locator("tr.model a").all_text_contents()
 
     def get_chart_rows(self, chart, mark):
         marks = self.page.locator(f"[data-chart={chart}] [aria-roledescription={mark}]")

@@ -9,25 +9,16 @@ from typing import Any
 
 import altair as alt
 
-from sportsd.core.pitch import LENGTH, WIDTH, get_pitch_markings
 from sportsd.plots.theme import KIND_COLOURS, LIGHT
 
 ROWS = alt.NamedData("rows")
 ABLATION_TITLE = "Regret minus the full clip's"
 PARTS = {"wrong_teammate": "Wrong teammate", "wrong_shot": "Wrongly shot", "wrong_pass": "Wrongly passed"}
 PART_COLOURS = dict(zip(PARTS.values(), (LIGHT["model"], LIGHT["amber"], LIGHT["rose"]), strict=True))
-ROLE_COLOURS = {
-    "Ball": LIGHT["players"],
-    "Pass option": LIGHT["model"],
-    "Teammate": LIGHT["sky"],
-    "Opponent": LIGHT["baseline"],
-    "Keeper": LIGHT["text"],
-}
-PITCH_MARGIN = 3
 ESTIMATE_TITLES = {"value": "Estimate", "low": "95% interval from", "high": "95% interval to"}
 
 
-def _create_colour_scale(colours: Mapping[str, str]) -> alt.Scale:
+def create_colour_scale(colours: Mapping[str, str]) -> alt.Scale:
     return alt.Scale(domain=list(colours), range=list(colours.values()))
 
 
@@ -48,7 +39,7 @@ def create_interval_chart(title: str) -> alt.LayerChart:
 
     A row without an interval is drawn as its point alone. A row's `note`, if any, stands on the right.
     """
-    colour = alt.Color("kind:N", scale=_create_colour_scale(KIND_COLOURS), legend=None)
+    colour = alt.Color("kind:N", scale=create_colour_scale(KIND_COLOURS), legend=None)
     x = alt.X("value:Q", title=title, scale=alt.Scale(zero=False, nice=False, padding=20))
     reference = alt.Chart(alt.NamedData("reference")).encode(x=x, color=colour)
     rows = alt.Chart(ROWS).encode(y=_create_label_axis(), color=colour)
@@ -86,7 +77,7 @@ def create_regret_parts_chart() -> alt.Chart:
         .encode(
             x=alt.X("value:Q", title="Mean regret, by kind of mistake"),
             y=_create_label_axis(),
-            color=alt.Color("part:N", scale=_create_colour_scale(PART_COLOURS), title=None),
+            color=alt.Color("part:N", scale=create_colour_scale(PART_COLOURS), title=None),
             tooltip=create_tooltip({"label": "Contestant", "part": "Mistake"}, {"value": "Mean regret"}),
         )
     )
@@ -111,64 +102,6 @@ def create_option_value_chart() -> alt.LayerChart:
     )
 
 
-def _create_pitch_chart(*layers: alt.Chart) -> alt.LayerChart:
-    """Draw `layers`, whose rows have x and y in metres, over the pitch markings and the direction of attack."""
-    x_domain, y_domain = [-PITCH_MARGIN, LENGTH + PITCH_MARGIN], [-2 * PITCH_MARGIN - 1, WIDTH + PITCH_MARGIN]
-    position: dict[str, Any] = {
-        "x": alt.X("x:Q", scale=alt.Scale(domain=x_domain, nice=False, zero=False), axis=None),
-        "y": alt.Y("y:Q", scale=alt.Scale(domain=y_domain, nice=False, zero=False), axis=None),
-    }
-    vertices = [
-        {"line": line_index, "step": step, "x": x, "y": y}
-        for line_index, line in enumerate(get_pitch_markings())
-        for step, (x, y) in enumerate(line)
-    ]
-    markings = (
-        alt.Chart(alt.InlineData(vertices))
-        .mark_line(color=LIGHT["pitch_line"], strokeWidth=1.2, aria=False)
-        .encode(detail="line:N", order="step:Q")
-    )
-    direction = alt.Chart(alt.InlineData([{"x": LENGTH / 2, "y": -PITCH_MARGIN - 0.5}])).mark_text(
-        text="Direction of attack \N{RIGHTWARDS ARROW}", color=LIGHT["muted"], fontWeight="bold"
-    )
-    return alt.LayerChart(
-        layer=[layer.encode(**position) for layer in (markings, direction, *layers)],
-        view=alt.ViewBackground(fill=LIGHT["pitch_fill"]),
-    )
-
-
-def create_regret_map_chart() -> alt.LayerChart:
-    """Rows of x, y, label and regret. A dot's area is its regret."""
-    area = alt.Scale(zero=True, rangeMin=4, rangeMax=alt.ExprRef("width * 0.7"))
-    return _create_pitch_chart(
-        alt.Chart(ROWS)
-        .mark_circle(color=LIGHT["model"], opacity=0.5, clip=True, aria=False, cursor="pointer")
-        .encode(
-            size=alt.Size("regret:Q", scale=area, title="Regret", legend=alt.Legend(tickCount=3)),
-            tooltip=create_tooltip({"label": "Event"}, {"regret": "Regret"}),
-        )
-    )
-
-
-def create_positions_chart() -> alt.LayerChart:
-    """Rows of x, y, role (a key of ROLE_COLOURS) and action, which is a teammate's letter or empty."""
-    shapes = alt.Scale(domain=list(ROLE_COLOURS), range=["diamond", "circle", "circle", "square", "triangle-up"])
-    rows = alt.Chart(ROWS)
-    markers = rows.mark_point(filled=True, opacity=1, stroke=LIGHT["background"], strokeWidth=1, clip=True).encode(
-        color=alt.Color("role:N", scale=_create_colour_scale(ROLE_COLOURS), title=None),
-        shape=alt.Shape("role:N", scale=shapes, title=None),
-        size=alt.value(alt.ExprRef("width * (datum.action ? 0.5 : datum.role == 'Ball' ? 0.35 : 0.14)")),
-        tooltip=[
-            alt.Tooltip("role:N", title="Role"),
-            *(alt.Tooltip(f"{axis}:Q", title=f"{axis} (m)", format=".1f") for axis in "xy"),
-        ],
-    )
-    letters = rows.mark_text(
-        color=LIGHT["background"], fontWeight="bold", fontSize=alt.ExprRef("sqrt(width) / 2"), dy=0.5, clip=True
-    )
-    return _create_pitch_chart(markers, letters.encode(text="action:N"))
-
-
 def create_pairwise_chart() -> alt.LayerChart:
     """Rows of label, other, value (the label's regret minus the other's) and outcome."""
     colours = {
@@ -183,7 +116,7 @@ def create_pairwise_chart() -> alt.LayerChart:
     return alt.LayerChart(
         layer=[
             cells.mark_rect(stroke=LIGHT["background"], strokeWidth=2, invalid="show").encode(
-                color=alt.Color("outcome:N", scale=_create_colour_scale(colours), title=None),
+                color=alt.Color("outcome:N", scale=create_colour_scale(colours), title=None),
                 opacity=alt.when("isValid(datum.outcome)").then(alt.value(1)).otherwise(alt.value(0)),
             ),
             cells.transform_filter("isValid(datum.value)")
@@ -198,7 +131,7 @@ def create_pairwise_chart() -> alt.LayerChart:
 def _create_series_chart(colours: Mapping[str, str]) -> alt.Chart:
     return alt.Chart(ROWS).encode(
         color=alt.Color(
-            "label:N", scale=_create_colour_scale(colours), title=None, legend=alt.Legend(columns=3, symbolOpacity=1)
+            "label:N", scale=create_colour_scale(colours), title=None, legend=alt.Legend(columns=3, symbolOpacity=1)
         )
     )
 

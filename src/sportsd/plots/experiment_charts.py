@@ -7,7 +7,9 @@ import altair as alt
 from sportsd.plots.charts import ESTIMATE_TITLES, ROWS, create_tooltip
 from sportsd.plots.theme import LIGHT
 
-_LOG_TICKS = [multiple * 10.0**exponent for exponent in range(-8, 16) for multiple in (1, 3)]
+# A narrow range could hold none of these, so it keeps Vega's own ticks.
+_WIDE_LOG_TICKS = [multiple * 10.0**exponent for exponent in range(-8, 16) for multiple in (1, 3)]
+_LOG_TICKS = alt.ExprRef(f"domain('x')[1] / domain('x')[0] < 30 ? null : {_WIDE_LOG_TICKS}")
 # Vega warns when a column holds no number at all.
 _BOUNDS = {bound: f"isValid(datum.{bound}) ? datum.{bound} : datum.value" for bound in ("low", "high")}
 

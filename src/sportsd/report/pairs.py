@@ -3,7 +3,7 @@
 from typing import Any
 
 from sportsd.report.selection import RunSelection
-from sportsd.report.tables import get_reference_names
+from sportsd.report.tables import IS_SIGNIFICANT, get_reference_names
 from sportsd.warehouse import Warehouse
 
 _DESCRIPTION_COLUMNS = [
@@ -51,7 +51,7 @@ _PAIRS_QUERY = f"""
         select split, contestant_b, probe_b, contestant_a, probe_a, p_holm, is_separated, family_size from comparisons
     ),
     gaps as (
-        select *, p_value <= 0.05 as is_significant from sportsd_internal.compare_runs('pairs')
+        select *, {IS_SIGNIFICANT} from sportsd_internal.compare_runs('pairs')
     )
     select index_a, '[' || string_agg(
         if(

@@ -40,6 +40,7 @@ class RunSelection:
     """Contestant names, by their best rank in any split."""
 
     runs: list[str]
+    requested: list[str]
     compared: list[str]
     with_tendencies: list[str]
     detailed: list[str]
@@ -68,6 +69,7 @@ def select_runs(warehouse: Warehouse, models: Sequence[str]) -> RunSelection:
     [(event_count,)] = warehouse.fetch("select count(*) from events")[1]
     return RunSelection(
         runs=names,
+        requested=select_best(0),
         compared=names if len(names) <= MAX_RUNS_FOR_ALL_PAIRS else select_best(COMPARED_RUN_COUNT),
         with_tendencies=select_best(max(DETAILED_RUN_COUNT, MAX_TENDENCY_ANSWER_COUNT // event_count)),
         detailed=select_best(DETAILED_RUN_COUNT),

@@ -5,12 +5,21 @@ A column named `packed` is JSON text, which the page parses only when a view nee
 
 from typing import Any
 
+from sportsd.core.errors import OutdatedWarehouseError
 from sportsd.report.selection import RunSelection
 from sportsd.warehouse import Warehouse
 
 PROBLEM_EXAMPLE_COUNT = 20
 COMPARED_EXPERIMENT_COUNT = 10
+# Each group of partial runs costs a leaderboard of its own. Runs in the smaller groups are listed without a rank.
+MAX_PARTIAL_GROUP_COUNT = 10
+FEATURE_COLUMNS = [
+    *("success_probability", "success_value", "failure_value"),
+    *("target_x", "target_y", "offside_line", "offside_margin"),
+]
 _MEASURES = "(regret|skill|accuracy)"
+# Decided here, because a p-value just above 0.05 could round to it.
+IS_SIGNIFICANT = "p_value <= 0.05 as is_significant"
 
 
 def _round_columns(pattern: str) -> str:
@@ -19,7 +28,7 @@ def _round_columns(pattern: str) -> str:
 
 
 # The page identifies an event, or an option, by its index in these orders.
-_INDEXED_KEY = """
+INDEXED_KEY = """
     indexed_events as (
         select *, row_number() over (order by split, uid) - 1 as event_index from events
     ),
@@ -33,7 +42,7 @@ _INDEXED_KEY = """
 
 _QUERIES = {
     "metrics": f"""
-        select kind, metrics.model, contestant, metrics.probe, split, is_headline, is_partial,
+        select kind, metrics.model, metrics.condition, contestant, metrics.probe, split, is_headline, is_partial,
             rank, rank_best, rank_worst, n_events, n_games, has_few_games,
             {_round_columns(f"coverage|{_MEASURES}(_low|_high)?")}
         from metrics
@@ -45,34 +54,45 @@ _QUERIES = {
     "no_choice_counts": "select split, n_no_choice_events from leaderboard where kind = 'human' order by split",
     "versus_players": f"""
         select contestant, split, probe, is_partial, n_events, has_zero_variance, verdict, family_size,
-            n_won, n_tied, n_lost, {_round_columns(f"p_holm|{_MEASURES}_diff(_low|_high)?")}
+            n_won, n_tied, n_lost, {IS_SIGNIFICANT}, {_round_columns(f"p_value|p_holm|{_MEASURES}_diff(_low|_high)?")}
         from versus_players where kind = 'model' order by contestant, split, probe
     """,
     "ablations": f"""
-        select model, split, probe, full_probe, condition, is_headline, is_partial, is_separated,
-            {_round_columns("p_holm|regret_diff(_low|_high)?")}
+        select model, split, probe, full_probe, condition, is_headline, is_partial, n_events, n_games, family_size,
+            {IS_SIGNIFICANT}, {_round_columns("p_value|p_holm|regret_diff(_low|_high)?")}
         from ablations order by model, split, probe, condition
     """,
+    "conditions": "select condition, meaning from sportsd_internal.conditions order by condition",
     "problem_counts": """
         select contestant, split, problem, count(*) as n_rows from response_problems group by all order by all
     """,
     "strata": "select stratum from events group by all order by avg(realized_delta), stratum",
     "events": f"""
-        with {_INDEXED_KEY}
-        select event_index as index, split, uid, game, stratum, minute,
+        with {INDEXED_KEY}
+        select event_index as index, split, uid, game, stratum, minute, game_name, team_name, player_name,
             {_round_columns("v_optimal|margin|pitch_x|pitch_y")}
         from indexed_events order by event_index
     """,
     "options": f"""
-        with {_INDEXED_KEY}
-        select event_index, action, {_round_columns("ev|regret")}
+        with {INDEXED_KEY}
+        select event_index, action, action_type = 'shot' as is_shot, {_round_columns("ev|regret")}
         from indexed_options order by event_index, option_index
     """,
-    # `packed` holds [role, action, x, y] for each visible player.
-    "positions": f"""
-        with {_INDEXED_KEY}
+    # `packed` holds the action and the FEATURE_COLUMNS of each option.
+    "option_features": f"""
+        with {INDEXED_KEY}
         select event_index, to_json(list(
-            json_array(role, action, round(positions.pitch_x, 1), round(positions.pitch_y, 1))
+            json_array(action, {", ".join(f"printf('%.6g', {name})::double" for name in FEATURE_COLUMNS)})
+            order by action
+        ))::varchar as packed
+        from option_features join indexed_events using (split, uid)
+        group by event_index order by event_index
+    """,
+    # `packed` holds [role, action, x, y, is_keeper] for each visible player.
+    "positions": f"""
+        with {INDEXED_KEY}
+        select event_index, to_json(list(
+            json_array(role, action, round(positions.pitch_x, 1), round(positions.pitch_y, 1), is_keeper)
             order by role, action, positions.pitch_x, positions.pitch_y
         ))::varchar as packed
         from positions join indexed_events using (split, uid)
@@ -101,7 +121,7 @@ _DETAIL_QUERIES = {
     # `packed` has one element per event: null if it was not scored, the option's index for a single pick,
     # and otherwise [regret, status, actions].
     "answers": f"""
-        with {_INDEXED_KEY},
+        with {INDEXED_KEY},
         selected_scores as (
             select contestant, probe, split, is_headline, event_index, coalesce(
                 option_index::varchar,
@@ -130,7 +150,7 @@ _DETAIL_QUERIES = {
 
 # `packed` has one element per row of "options": a rating, a rank as "#1" where the probe is a list, or null.
 _RATINGS_QUERY = f"""
-    with {_INDEXED_KEY},
+    with {INDEXED_KEY},
     selected_ratings as (from ratings where contestant in ({{names}}) and probe <> 'choice')
     select contestant, probe, '[' || string_agg(
         coalesce(printf('%.4g', rating), '"#' || rank || '"', 'null'), ',' order by event_index, option_index
@@ -142,9 +162,18 @@ _RATINGS_QUERY = f"""
 """
 
 _TENDENCIES_QUERY = f"""
-    select contestant, split, probe, trait, reference, n_events, is_separated,
+    select contestant, split, probe, trait, reference, n_events, is_separated, family_size,
         {_round_columns("model_mean|reference_mean|diff(_low|_high)?|p_holm")}
     from tendencies where contestant in ({{names}}) order by contestant, split <> 'all', split, trait
+"""
+
+_GROUP_METRICS_QUERY = f"""
+    with group_events as (select unnest($events, recursive := true))
+    select $group_id as group_id, kind, condition, contestant, probe, split, is_partial, rank, rank_best, rank_worst,
+        n_events, n_games, has_few_games, has_zero_variance, verdict, family_size, {IS_SIGNIFICANT},
+        {_round_columns(f"coverage|p_value|p_holm|{_MEASURES}(_diff)?(_low|_high)?")}
+    from rank_subset('group_events', contestants := $contestants)
+    order by split <> 'all', split, rank, contestant
 """
 
 # Unless an experiment has repeats or checkpoints, each is one run of the leaderboard, and these tables are empty.
@@ -156,9 +185,10 @@ _EXPERIMENT_QUERIES = {
     """,
     "experiment_metrics": f"""
         select experiment, condition, checkpoint_step, split, is_last_checkpoint, probe, n_repeats, n_partial_repeats,
+            n_events, n_games, step_label, note,
             {_round_columns(f"{_MEASURES}(_diff)?(_low|_high)?|regret_repeat_sd|p_value")}
         from experiment_metrics where kind = 'model' and {{has_experiments}}
-        order by experiment, condition, split, checkpoint_step
+        order by experiment, condition, split, checkpoint_step nulls last
     """,
     # The best experiments of several runs, each against the best experiments of any size.
     "experiment_gaps": f"""
@@ -176,8 +206,9 @@ _EXPERIMENT_QUERIES = {
             from experiments as a join experiments as b on a.name <> b.name
             where a.has_several_runs and greatest(a.row_index, b.row_index) <= {COMPARED_EXPERIMENT_COUNT}
         )
-        select experiment, condition, other_experiment, other_condition, split, is_cross_probe, checkpoint_step_b,
-            n_repeats_b, {_round_columns("regret_diff(_low|_high)?|p_value")}
+        select experiment, condition, other_experiment, other_condition, split, is_cross_probe, probe_b, n_events,
+            step_label_b, note_b, n_repeats_b,
+            {_round_columns(f"{_MEASURES}_diff(_low|_high)?|((skill|accuracy)_)?p_value")}
         from pairs, lateral compare(pairs.name, pairs.other_name)
         order by experiment, condition, split, regret_diff desc, other_name
     """,
@@ -187,25 +218,41 @@ _HAS_EXPERIMENTS_QUERY = """
 """
 
 
+def read_table(warehouse: Warehouse, sql: str, contestants: list[str] | None = None) -> dict[str, Any]:
+    """The `columns` and `rows` of `sql`, in which each `{names}` stands for the list `contestants`."""
+    # A list of constants, unlike a subquery, is pushed down into the views, which then skip the other runs.
+    if contestants is not None:
+        sql = sql.format(names=", ".join(f"${index + 1}" for index in range(len(contestants))) or "null")
+    columns, rows = warehouse.fetch(sql, contestants)
+    return {"columns": columns, "rows": rows}
+
+
 def read_tables(warehouse: Warehouse, selection: RunSelection) -> dict[str, Any]:
-    """Each table as its `columns` and `rows`."""
-
-    def read_table(sql: str, contestants: list[str] | None = None) -> dict[str, Any]:
-        # A list of constants, unlike a subquery, is pushed down into the views, which then skip the other runs.
-        if contestants is not None:
-            sql = sql.format(names=", ".join("?" * len(contestants)) or "null")
-        columns, rows = warehouse.fetch(sql, contestants)
-        return {"columns": columns, "rows": rows}
-
     detailed = [*get_reference_names(warehouse), *selection.detailed]
-    has_experiments = bool(warehouse.rows(_HAS_EXPERIMENTS_QUERY))
     return (
-        {name: read_table(sql) for name, sql in _QUERIES.items()}
-        | {name: read_table(sql, detailed) for name, sql in _DETAIL_QUERIES.items()}
-        | {name: read_table(sql.format(has_experiments=has_experiments)) for name, sql in _EXPERIMENT_QUERIES.items()}
-        | {"tendencies": read_table(_TENDENCIES_QUERY, selection.with_tendencies)}
-        | {"ratings": read_table(_RATINGS_QUERY, selection.with_ratings)}
+        {name: read_table(warehouse, sql) for name, sql in _QUERIES.items()}
+        | {name: read_table(warehouse, sql, detailed) for name, sql in _DETAIL_QUERIES.items()}
+        | {"tendencies": read_table(warehouse, _TENDENCIES_QUERY, selection.with_tendencies)}
+        | {"ratings": read_table(warehouse, _RATINGS_QUERY, selection.with_ratings)}
     )
+
+
+def read_grouped_tables(warehouse: Warehouse) -> tuple[dict[str, Any], bool]:
+    """The tables of experiments and partial groups, and whether they are empty because the warehouse needs a build."""
+    has_experiments = bool(warehouse.rows(_HAS_EXPERIMENTS_QUERY))
+    queries = {name: sql.format(has_experiments=has_experiments) for name, sql in _EXPERIMENT_QUERIES.items()}
+    try:
+        tables = {name: read_table(warehouse, sql) for name, sql in queries.items()}
+        return tables | {"group_metrics": _read_group_metrics(warehouse)}, False
+    except OutdatedWarehouseError:
+        return {name: {"columns": [], "rows": []} for name in [*queries, "group_metrics"]}, True
+
+
+def _read_group_metrics(warehouse: Warehouse) -> dict[str, Any]:
+    """The leaderboard of each group of partial runs, on the group's events."""
+    sql = "select group_id, contestants, events from partial_groups() order by group_id limit ?"
+    results = [warehouse.fetch(_GROUP_METRICS_QUERY, group) for group in warehouse.rows(sql, [MAX_PARTIAL_GROUP_COUNT])]
+    return {"columns": results[0][0] if results else [], "rows": [row for _, rows in results for row in rows]}
 
 
 def get_reference_names(warehouse: Warehouse) -> list[str]:

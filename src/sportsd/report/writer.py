@@ -18,21 +18,26 @@ from sportsd.core.atomic_write import write_file_atomically
 from sportsd.core.errors import SportsdError
 from sportsd.core.formatting import FORMULA_START, LATEX_ESCAPES
 from sportsd.core.paths import StrPath
+from sportsd.core.pitch import LENGTH, WIDTH
 from sportsd.plots import theme
 from sportsd.plots.charts import PARTS
 from sportsd.plots.experiments import TRAIT_TITLES
+from sportsd.plots.pitch_charts import LETTER_RADIUS
 from sportsd.report.chart_specs import get_chart_specs
 from sportsd.report.media import get_media_links
 from sportsd.report.pairs import read_pairs
+from sportsd.report.replies import read_replies
 from sportsd.report.selection import MAX_MAP_DOT_COUNT, select_runs
-from sportsd.report.tables import read_tables
+from sportsd.report.tables import FEATURE_COLUMNS, read_grouped_tables, read_tables
 from sportsd.warehouse import Warehouse, get_release_info
+from sportsd.warehouse.leaderboard import KEY_READING_BASELINES
 
 # The scripts share one module scope, and run in this order.
 _SCRIPTS = [
-    *("dom", "formatting", "data", "url", "definitions", "controls", "exports", "tables", "charts", "verdicts"),
-    *("views/leaderboard", "views/model", "views/compare", "views/tendencies", "views/experiments"),
-    *("views/events", "views/event", "navigation", "main"),
+    *("dom", "formatting", "data", "url", "definitions", "controls", "exports", "latex", "tables", "charts"),
+    *("verdicts", "interval_plot", "pitch_layout", "views/leaderboard", "views/model", "views/compare"),
+    *("views/tendencies", "views/experiments", "views/events", "views/event", "views/event_options", "views/replies"),
+    *("navigation", "main"),
 ]
 _STYLESHEETS = ["layout", "tables", "leaderboard", "events", "print"]
 
@@ -44,10 +49,17 @@ class Report:
     path: Path
     n_runs: int
     n_detailed: int
+    # The warehouse is from an earlier version, so the page lacks experiments and the ranks of partial runs.
+    needs_build: bool = False
 
 
 def write_report(
-    warehouse: Warehouse, output: StrPath = "report.html", *, models: Sequence[str] = (), media: bool = True
+    warehouse: Warehouse,
+    output: StrPath = "report.html",
+    *,
+    models: Sequence[str] = (),
+    media: bool = True,
+    replies: bool = True,
 ) -> Report:
     """Write the page atomically. `models` get event detail whatever their rank.
 
@@ -59,14 +71,22 @@ def write_report(
 
     release = get_release_info(warehouse)
     selection = select_runs(warehouse, [models] if isinstance(models, str) else models)
+    grouped_tables, needs_build = read_grouped_tables(warehouse)
     data = {
-        "tables": read_tables(warehouse, selection),
+        "tables": read_tables(warehouse, selection) | grouped_tables,
+        "needsBuild": needs_build,
         "pairs": read_pairs(warehouse, selection),
         "media": get_media_links(warehouse, release.directory, path, enabled=media),
+        "replies": read_replies(warehouse, selection, enabled=replies),
         "detailed": selection.detailed,
         "withRatings": selection.with_ratings,
         "withTendencies": selection.with_tendencies,
         "notice": release.notice,
+        "releaseKind": "sample" if release.is_sample else "generated" if release.is_generated else "benchmark",
+        "valueDefinition": release.value_definition,
+        "keyReaders": KEY_READING_BASELINES,
+        "featureColumns": ["action", *FEATURE_COLUMNS],
+        "pitch": {"length": LENGTH, "width": WIDTH, "letterRadius": LETTER_RADIUS},
         "headlineProbe": release.settings["probe"],
         "maxCompared": release.settings["max_compared"],
         "charts": get_chart_specs(),
@@ -82,7 +102,7 @@ def write_report(
     if get_release_info(warehouse) != release:
         raise SportsdError("The warehouse was rebuilt while the report was reading it. Run it again.")
 
-    report = Report(path, len(selection.runs), len(selection.detailed))
+    report = Report(path, len(selection.runs), len(selection.detailed), needs_build)
     templates = Environment(loader=PackageLoader("sportsd.report", "page"), autoescape=True, undefined=StrictUndefined)
     page = templates.get_template("page.html").render(
         release=release,

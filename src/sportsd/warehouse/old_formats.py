@@ -26,6 +26,8 @@ _ADDED_COLUMNS = {
     },
     "events": {"stability": "null::double"}
     | dict.fromkeys(["game_name", "team_name", "player_name", "stimulus_hash"], _TEXT),
+    "option_features": dict.fromkeys(["offside_line", "offside_margin"], "null::double"),
+    "positions": {"is_keeper": "null::boolean"},
 }
 # The columns of each mart that is empty where it is absent.
 _ADDED_MARTS = {

@@ -1,6 +1,7 @@
 """The report's Compare and Experiments views and its tendencies, against the marts."""
 
 import pytest
+from experiment_release import MARKUP_EXPERIMENT, build_experiment_database
 from odd_releases import FORMULA_MODEL, MARKUP_MODEL, build_generated_database, build_many_run_database
 from playwright.sync_api import expect
 from report_browser import approx_estimate, approx_rounded, parse_estimate, parse_number, write_page
@@ -31,11 +32,12 @@ def test_a_comparison_equals_the_marts_in_either_order(report, sample_db, sample
         tests = sample.rows(
             "from comparisons where [contestant_a, contestant_b] in ([$1, $2], [$2, $1]) order by split", [a, b]
         )
-        for (*_, p_holm, verdict, _, _), test in zip(report.get_table("Gap by split"), tests, strict=True):
+        for (*_, verdict, p_holm, _, _), test in zip(report.get_table("Gap by split"), tests, strict=True):
             winner = "A is better" if test["contestant_a"] == a else "B is better"
-            assert verdict == [winner if test["is_separated"] else "no clear difference"]
+            assert verdict == [winner if test["p_value"] <= 0.05 else "no clear difference"]
             assert parse_number(p_holm[0].lstrip("<")) == approx_rounded(max(test["p_holm"], 0.001), 3)
-    assert "players is better than toy_picks_a" in report.get_text()
+            assert p_holm[1] == f"among {test['family_size']} pairs"
+    assert "The players are better than toy_picks_a" in report.get_text()
     assert "Rank ranges can overlap while a pair differs" in report.get_text()
     report.click("Swap")
     report.click("q1_prob")
@@ -43,6 +45,18 @@ def test_a_comparison_equals_the_marts_in_either_order(report, sample_db, sample
     assert "no adjustment" in report.get_text()
     report.select(a="toy_picks_a")
     assert "Choose two different contestants" in report.get_text()
+
+
+def test_a_pairs_own_test_leads_where_the_adjustment_disagrees(report, sample_db, sample):
+    [test] = sample.rows("""
+        from comparisons where p_value <= 0.05 and not is_separated and kind_a = 'model' and kind_b = 'model'
+        order by all limit 1
+    """)
+    a, b = test["contestant_a"], test["contestant_b"]
+    report.open(write_page(sample_db), "compare", a=b, b=a, split=test["split"])
+    expect(report.page.locator(".conclusion")).to_contain_text(f"{a} is better than {b}")
+    adjustment = f"all {test['family_size']} pairs of ranked contestants, p = {test['p_holm']:.3f}, so the gap is not"
+    assert adjustment in report.get_text()
 
 
 def test_a_comparison_lists_the_events_that_differ_most(report, sample_db, sample):
@@ -60,6 +74,12 @@ def test_a_comparison_lists_the_events_that_differ_most(report, sample_db, sampl
     assert uids == [row["uid"] for row in expected]
     differences = [parse_number(row[-1][0]) for row in report.get_table("Differing events")]
     assert differences == approx_rounded([row["difference"] for row in expected])
+    report.click("Swap")
+    assert report.get_names("Differing events") == uids
+    report.click("Leaderboard")
+    report.click("Compare")
+    assert [report.page.input_value(f"#{side}") for side in "ab"] == ["toy_steady", "toy_sharp"]
+    report.click("A")
     report.click(uids[0])
     report.click("Next")
     report.click("← Compare")
@@ -70,7 +90,7 @@ def test_any_two_of_many_runs_can_be_compared(report, build_once):
     db = build_many_run_database(build_once)
     path = write_page(db, "trial", "lister", "men_only")
     report.open(path, page=2)
-    run_without_detail = report.get_names()[-2]
+    run_without_detail = report.get_run_names()[-1]
     report.click("Compare")
     assert report.page.locator("#a option").count() == 55 + 5
     with sportsd.connect(db) as warehouse:
@@ -143,11 +163,37 @@ def test_experiments_equal_their_marts(report, build_once):
     }
     table = "Gaps to other experiments"
     gap_cell = report.get_table(table)[report.get_names(table).index(MARKUP_MODEL)][3]
-    assert parse_estimate(gap_cell) == approx_estimate(gap, "regret_diff")
+    assert parse_estimate(gap_cell) == approx_estimate(gap, "skill_diff", 3)
+    assert "its skill minus the players" in report.get_text()
+    report.page.locator("[data-chart] [aria-roledescription=circle]").first.hover()
+    expect(report.page.locator("#vg-tooltip-element")).to_contain_text("95% interval")
+    report.click("← Experiments")
+    expect(report.page.locator("[data-chart=curve-skill-log]")).to_be_visible()
+    report.click("toy_rl")
     report.click(repeats[0]["contestant"])
     report.click("Its experiment")
     report.click(MARKUP_MODEL)
     expect(report.page.locator("h1")).to_have_text(MARKUP_MODEL)
+
+
+def test_an_experiment_row_is_one_step_and_says_what_it_omits(report, build_once):
+    db = build_experiment_database(build_once)
+    with sportsd.connect(db) as warehouse:
+        [(pooled_regret,)] = warehouse.fetch("select avg(regret) from scores where contestant like 'ragged%'")[1]
+    for split in ("men", "all"):
+        report.open(write_page(db), "experiments", split=split)
+        rows = dict(zip(report.get_names("Experiments"), report.get_table("Experiments"), strict=True))
+        assert (rows["late"][1], "200" in rows["late"][0][1]) == (["100"], True)
+        assert rows["ragged"][1:3] == [["498\N{EN DASH}503"], ["3"]]
+    assert parse_number(rows["ragged"][3][0]) == approx_rounded(pooled_regret)
+
+    report.open(write_page(db), "experiments", find=MARKUP_EXPERIMENT)
+    [(name, *_)] = report.get_table("Experiments")
+    assert name[0].startswith(f"{MARKUP_EXPERIMENT}men only")
+
+    report.open(write_page(db), "experiment", name="ragged", scale="log")
+    assert "at its reported step, 498\N{EN DASH}503, over 3 repeats" in report.get_text()
+    assert "500" in report.page.locator(".role-axis-label text:not([opacity='0'])").all_text_contents()
 
 
 def test_tendencies_equal_their_mart(report, sample_db, sample):

@@ -18,7 +18,7 @@ def get_scroll_position(report):
         ("events", {"page": 2}, "Events", 35),
         ("compare", {}, "Differing events", 35),
         ("model", {"name": "toy_sharp"}, "Costliest decisions", 7),
-        ("leaderboard", {}, "Leaderboard", 12),
+        ("leaderboard", {}, "Leaderboard", 7),
     ],
 )
 def test_back_restores_the_scroll_position_and_the_focus(report, sample_db, view, parameters, table, row_index):
@@ -33,6 +33,25 @@ def test_back_restores_the_scroll_position_and_the_focus(report, sample_db, view
     report.go_back()
     assert get_scroll_position(report) == pytest.approx(expected_position, abs=1)
     assert report.get_focus() == [name, True]
+
+
+@pytest.mark.smoke
+def test_back_restores_the_position_after_the_page_was_unloaded(report, build_once):
+    report.open(write_page(build_many_run_database(build_once), "trial", "lister", "men_only"), "events")
+    assert (names := report.page.locator("#model option").all_text_contents()).index("lister") == 0
+    assert names.index("toy_mimic") < names.index("toy_sharp")
+    uid = report.get_names("Events")[35]
+    report.page.get_by_role("link", name=uid, exact=True).evaluate("link => link.scrollIntoView({block: 'center'})")
+    expected_position = get_scroll_position(report)
+    report.click(uid)
+    report.reload()
+    report.page.get_by_role("img", name="The lettered action map").click()
+    report.page.wait_for_url("**/anon_map.png")
+    report.page.go_back()
+    report.wait_for_render()
+    report.go_back()
+    assert get_scroll_position(report) == pytest.approx(expected_position, abs=1)
+    assert report.get_focus() == [uid, True]
 
 
 def test_the_link_back_to_the_list_returns_to_the_current_event(report, sample_db):
@@ -118,7 +137,7 @@ def test_a_run_without_the_probe_is_not_shown_as_faultless(report, build_once):
 def test_a_link_to_what_the_page_lacks_gets_a_warning(report, build_once):
     path = write_page(build_many_run_database(build_once), "trial", "lister", "men_only")
     report.open(path, page=2)
-    run_without_detail = report.get_names()[-2]
+    run_without_detail = report.get_run_names()[-1]
     for view, parameters, expected in [
         ("events", {"model": "gone"}, "no model “gone”"),
         ("events", {"model": run_without_detail}, f"no event detail for “{run_without_detail}”"),

@@ -1,27 +1,30 @@
 """What the report's views show, against the marts."""
 
+import re
 import shutil
 from pathlib import Path
 
 import pytest
+from experiment_release import build_experiment_database
 from odd_releases import (
-    AWKWARD_UID,
     FORMULA_MODEL,
     MARKUP_MODEL,
     MARKUP_UID,
+    SPECIAL_CHARACTER_UID,
     build_generated_database,
     build_many_run_database,
     build_single_game_database,
 )
 from playwright.sync_api import expect
 from report_browser import approx_estimate, approx_rounded, parse_estimate, parse_number, write_page
+from report_release import build_explained_database
 
 import sportsd
 from sportsd.warehouse import get_release_info
 
 pytestmark = pytest.mark.slow
 
-VERDICTS = {"better": "Better than", "worse": "Worse than", "unclear": "No clear", "untested": "Not tested"}
+VERDICTS = {"better": "Better than", "worse": "Worse than", "unclear": "No clear|.* unclear after adjustment"}
 
 RECORD_CLIP_SCRIPT = """async () => {
     const canvas = document.createElement("canvas"), context = canvas.getContext("2d");
@@ -53,7 +56,7 @@ def test_the_leaderboard_equals_the_marts_through_every_switch(report, sample_db
             left join versus_players using (contestant, split, probe)
             where split = $1 and stratum = 'all'
                 and if(metrics.kind = 'model' and $2 is not null, probe = $2, metrics.is_headline)
-            order by metrics.{metric} {"asc" if metric == "regret" else "desc"}
+            order by contestant in ('oracle', 'best_pass'), metrics.{metric} {"asc" if metric == "regret" else "desc"}
             """,
             [split, probe],
         )
@@ -74,11 +77,63 @@ def test_the_leaderboard_equals_the_marts_through_every_switch(report, sample_db
                 approx_rounded(row[f"{metric}_{end}"], digits[metric]) for end in ("low", "high")
             ]
             if metric == "regret":
-                assert name[1].startswith(VERDICTS[row["verdict"]])
+                assert re.match(VERDICTS[row["verdict"]], name[1])
             for rank in rank_cells:
                 assert rank[0] == str(row["rank"])
-                if row["rank_best"] < row["rank_worst"]:
-                    assert rank[1] == f"{row['rank_best']}\N{EN DASH}{row['rank_worst']}"
+                rank_range = f"{row['rank_best']}\N{EN DASH}{row['rank_worst']}"
+                assert "".join(rank[1:]) == (rank_range if row["rank_best"] < row["rank_worst"] else "")
+
+
+def test_the_page_opens_with_the_task_the_inputs_and_the_result(report, sample_db, sample):
+    report.open(write_page(sample_db))
+    best, players = sample.rows("from leaderboard where split = 'all' and (rank = 1 or kind = 'human') order by rank")
+    gaps = sample.rows("from versus_players where kind = 'model' and split = 'all' and is_headline")
+    verdicts = [gap["verdict"] for gap in gaps]
+    opening = report.get_text().partition("Find a model")[0]
+    for phrase in (
+        *("soccer", "pass to one of the lettered teammates, or shoot", "__text saw text and no image"),
+        f"The best run, {best['contestant']}, has a regret of {best['regret']:.4f}",
+        f"{players['regret']:.4f}; of 8 ranked runs, by regret: {verdicts.count('better')} better than the players",
+        f"{verdicts.count('worse')} worse",
+    ):
+        assert phrase in opening
+    for gap in gaps:
+        assert f"{gap['condition']} with {gap['probe']}, {gap['family_size']} run" in report.get_text()
+
+
+def test_partial_runs_on_the_same_events_are_ranked_with_the_players_there(report, build_once):
+    db = build_experiment_database(build_once)
+    report.open(write_page(db))
+    with sportsd.connect(db) as warehouse:
+        _, expected = warehouse.fetch("""
+            select contestant, avg(regret) as regret from scores
+            semi join (from scores where contestant = 'trial') using (split, uid)
+            where is_headline and contestant in ('trial', 'uneven_partial', 'players')
+            group by contestant order by regret
+        """)
+    assert "On the 34 of 100 events that these partial runs cover" in report.get_text()
+    assert "trial" not in report.get_names()
+    rows = zip(report.get_names("Partial runs 1"), report.get_table("Partial runs 1"), strict=True)
+    assert [(name, row[0][0], parse_number(row[3][0])) for name, row in rows if row[0][0]] == [
+        (name, str(index + 1), approx_rounded(regret)) for index, (name, regret) in enumerate(expected)
+    ]
+    report.click("trial")
+    assert "among those on its 34 events" in report.get_text()
+    [reference] = report.get_chart_rows("regret", "'rule mark'")
+    assert reference["value"] == pytest.approx(dict(expected)["players"])
+
+    report.open(write_page(db), probe="q1_prob", find="trial")
+    [(name, *_)] = report.get_table("Leaderboard")
+    assert (name[0], "On its own 34 events only" in name[1]) == ("trialpartial: 34 events", True)
+    report.open(write_page(db), find="men_only")
+    assert "every split: men_only." in report.get_text()
+    assert "No contestant has that" not in report.get_text()
+
+
+def test_where_every_run_is_partial_their_table_and_result_come_first(report, build_once):
+    report.open(write_page(build_explained_database(build_once)))
+    assert report.page.locator("h2").first.inner_text() == "On the 20 of 40 events that these partial runs cover"
+    assert re.match(r"The best run, bold, .* on the same 20 events; of 2 ranked", report.page.inner_text(".result"))
 
 
 def test_intervals_are_drawn_to_scale_against_the_players_line(report, sample_db, sample):
@@ -86,7 +141,9 @@ def test_intervals_are_drawn_to_scale_against_the_players_line(report, sample_db
     board = {row["contestant"]: row for row in sample.rows("from leaderboard where split = 'all'")}
 
     def get_box(name, mark):
-        return report.page.locator("tbody tr").nth(report.get_names().index(name)).locator(mark).bounding_box()
+        return (
+            report.page.locator("tbody tr:not(.group)").nth(report.get_names().index(name)).locator(mark).bounding_box()
+        )
 
     zero = get_box("oracle", ".point")["x"] + 6.5
     pixels = (get_box("toy_sharp", ".players-line")["x"] + 1 - zero) / board["players"]["regret"]
@@ -123,8 +180,9 @@ def test_a_model_page_shows_its_marts(report, sample_db, sample):
         }
     )
     [ablation] = sample.rows(f"from ablations where {run_filter} and is_headline")
-    [(_, gap, *_)] = (row for row in report.get_table("Ablations") if row[0] == ["text"])
+    [(_, gap, _, answer, *_)] = (row for row in report.get_table("Ablations") if row[0] == ["text"])
     assert parse_estimate(gap) == approx_estimate(ablation, "regret_diff")
+    assert (ablation["regret_diff_low"] > 0, answer) == (True, ["yes, better with the clip"])
     assert [parse_number(row[4][0]) for row in report.get_table("Probes")] == [
         approx_rounded(row["spearman"], 3)
         for row in sample.rows(f"from probe_quality where {run_filter} order by probe")
@@ -229,16 +287,13 @@ def test_a_report_of_many_runs_states_what_it_omits(report, build_once):
     ):
         assert phrase in report.get_text()
     report.click("Next")
-    rank, name, *_ = report.get_table("Leaderboard")[-1]
-    assert (rank, name[0]) == ([""], "trialpartial")
-    assert "On its own 24 events only" in name[1]
-    report.click(report.get_names()[-2])
+    report.click(report.get_run_names()[-1])
     assert "no event detail" in report.get_text()
     report.open(path, "model", name="men_only", split="all")
     assert "in the split men" in report.get_text()
     report.open(path, "model", name="lister")
     report.click(report.get_names("Costliest decisions")[0])
-    [ranks] = (row[2:] for row in report.get_table("Picks and ratings") if row[0] == ["lister"])
+    [ranks] = (row[2:] for row in report.get_table("Picks and ratings") if row[0] == ["listerselected"])
     assert sorted(ranks) == sorted([f"#{index + 1}"] for index in range(len(ranks)))
 
 
@@ -260,11 +315,11 @@ def test_markup_in_names_shows_as_text(report, build_once):
     assert report.page.locator("img, main script").count() == 0
 
 
-def test_a_clip_with_an_awkward_name_plays_and_a_moved_page_says_they_are_gone(report, build_once, tmp_path):
+def test_a_clip_with_special_characters_plays_and_a_moved_page_says_it_is_gone(report, build_once, tmp_path):
     db = build_single_game_database(build_once)
-    clip = Path(db).parent / "release" / "data" / "men" / AWKWARD_UID / "clip.mp4"
+    clip = Path(db).parent / "release" / "data" / "men" / SPECIAL_CHARACTER_UID / "clip.mp4"
     clip.write_bytes(bytes(report.page.evaluate(RECORD_CLIP_SCRIPT)))
-    where = {"in": "men", "uid": AWKWARD_UID}
+    where = {"in": "men", "uid": SPECIAL_CHARACTER_UID}
     report.open(write_page(db), "event", **where)
     report.page.wait_for_function(
         "() => document.images[0].naturalWidth === 12 && document.querySelector('video').videoWidth > 0"
@@ -290,7 +345,7 @@ def test_a_release_without_responses_still_has_every_view(report, key_only_db):
     assert report.page.locator(".chart svg").count() == 2
     assert "This release has no action maps" in report.get_text()
     report.click("Compare")
-    assert "players is better than random" in report.get_text()
+    assert "The players are better than random" in report.get_text()
     report.click("Experiments")
     assert "No run in this report has repeats or checkpoints" in report.get_text()
 
@@ -305,7 +360,7 @@ def test_an_invalid_link_gets_a_link_back_or_the_defaults(report, sample_db):
         report.open(write_page(sample_db), view, **parameters)
         expect(report.page.locator("h1")).to_have_text("Not found")
     report.open(write_page(sample_db), split="gone", metric="gone", probe="gone", sort="gone", page="-3")
-    assert report.get_names()[0] == "oracle"
+    assert report.get_names()[0] == "toy_sharp"
     assert all(f"no {name} “gone”" in report.get_warnings() for name in ("split", "metric", "probe"))
 
 
@@ -401,7 +456,7 @@ def test_a_generated_release_is_marked_and_unknown_positions_are_stated(report, 
 def test_a_page_without_media_says_that_they_were_left_out(report, build_once):
     report.open(write_page(build_single_game_database(build_once), media=False), "events")
     assert "pictures and clips were left out" in report.get_text()
-    report.click(AWKWARD_UID)
+    report.click(SPECIAL_CHARACTER_UID)
     assert "left out of this page (sportsd report --no-media)" in report.get_text()
 
 

@@ -98,6 +98,15 @@ def test_a_format_1_warehouse_is_told_to_build(tmp_path):
         write_report(warehouse, tmp_path / "report.html")
 
 
+def test_a_format_2_warehouse_has_a_page_without_experiments(tmp_path):
+    with sportsd.connect(extract_study(tmp_path, 2) / "sportsd.duckdb") as warehouse:
+        report = write_report(warehouse, tmp_path / "report.html")
+        [(row_count,)] = warehouse.fetch("select count(*) from metrics where stratum = 'all'")[1]
+    tables = json.loads(decode_data(report.path))["tables"]
+    assert (report.needs_build, tables["experiment_metrics"]["rows"]) == (True, [])
+    assert len(tables["metrics"]["rows"]) == row_count
+
+
 def test_ratings_stop_at_their_budget_except_for_named_runs(sample, monkeypatch):
     [(option_count,)] = sample.fetch("select count(*) from options")[1]
     monkeypatch.setattr(selection, "MAX_RATING_COUNT", 2 * 3 * option_count)

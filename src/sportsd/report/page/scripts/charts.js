@@ -11,11 +11,14 @@ let activeCharts = [];
 const textMeasurer = new OffscreenCanvas(1, 1).getContext("2d");
 textMeasurer.font = `12px ${data.charts.regret.config.font}`;
 
+const measureChartText = (text) => textMeasurer.measureText(text).width;
+const splitAfterSeparators = (text) => text.split(/(?<=[ _\u2003/-])(?!_)/);
+
 // Vega truncates text that is too wide, so it is broken into lines first: at separators, or else anywhere.
-function wrapText(text, maxWidth) {
-  const isTooWide = (line) => textMeasurer.measureText(line.trimEnd()).width > maxWidth;
+function wrapText(text, maxWidth, measureText = measureChartText) {
+  const isTooWide = (line) => measureText(line.trimEnd()) > maxWidth;
   const lines = [""];
-  for (const word of text.split(/(?<=[ _\u2003/-])(?!_)/)) {
+  for (const word of splitAfterSeparators(text)) {
     for (const part of isTooWide(word) ? word : [word]) {
       if (lines.at(-1) && isTooWide(lines.at(-1) + part)) lines.push("");
       lines[lines.length - 1] += part;
@@ -48,7 +51,8 @@ function layOutBands(spec, labelWidth, noteWidth) {
 }
 
 // The page uses CSS variables, so that a chart follows the colour scheme. An export keeps the literal light colours.
-function createSpec({ definition, datasets, domains = {} }, width, { isExport }) {
+// `layOut`, if given, adapts the specification to the width.
+function createSpec({ definition, datasets, domains = {}, layOut }, width, { isExport }) {
   let text = JSON.stringify(data.charts[definition]);
   if (!isExport) for (const [name, colour] of Object.entries(data.colours)) text = text.replaceAll(colour, `var(--${name})`);
   const spec = { ...JSON.parse(text), padding: isExport ? 16 : 3 };
@@ -59,9 +63,10 @@ function createSpec({ definition, datasets, domains = {} }, width, { isExport })
     layOutPanels(spec, width);
     return spec;
   }
-  // Vega warns about a layer without rows.
-  spec.layer &&= spec.layer.filter((layer) => datasets[layer.data?.name]?.length !== 0);
   layOutLegends(spec, width);
+  layOut?.(spec, width);
+  // Vega warns about a layer without rows.
+  spec.layer &&= spec.layer.filter((layer) => spec.datasets[layer.data?.name]?.length !== 0);
   if (spec.height?.step) layOutBands(spec, width * 0.38, width - 75);
   return { height: width * PITCH_ASPECT_RATIO, ...spec, width, autosize: { type: "fit-x", contains: "padding" } };
 }
@@ -70,11 +75,12 @@ function createSpec({ definition, datasets, domains = {} }, width, { isExport })
 function layOutLegends(spec, width) {
   const isPitch = !spec.height;
   const availableWidth = isPitch ? width : width * 0.65;
-  const channels = (spec.layer ?? [spec]).flatMap(({ encoding }) => [encoding.color, encoding.shape]);
+  const channels = (spec.layer ?? [spec]).flatMap(({ encoding }) => [encoding?.color, encoding?.shape, encoding?.stroke]);
+  const legendLines = new Map();
   for (const channel of channels.filter((candidate) => candidate?.scale?.domain && candidate.legend !== null)) {
     const names = channel.scale.domain;
-    const entryWidth = Math.max(...names.map((name) => textMeasurer.measureText(name).width)) + 30;
-    spec.params = [{ name: "legendNames", value: names }, { name: "legendLines", value: names.map((name) => wrapText(name, availableWidth - 20)) }];
+    const entryWidth = Math.max(...names.map((name) => measureChartText(name))) + 36;
+    for (const name of names) legendLines.set(name, wrapText(name, availableWidth - 20));
     channel.legend = {
       ...channel.legend,
       columns: Math.max(1, Math.floor(availableWidth / entryWidth)),
@@ -82,11 +88,12 @@ function layOutLegends(spec, width) {
       labelExpr: "legendLines[indexof(legendNames, datum.value)]",
     };
   }
+  spec.params = [{ name: "legendNames", value: [...legendLines.keys()] }, { name: "legendLines", value: [...legendLines.values()] }];
 }
 
 // Sets the domain of each scale on `field`. A value that the definition lists keeps its colour and shape.
 function setScaleDomain(spec, field, values) {
-  for (const channel of (spec.spec ?? spec).layer.flatMap((layer) => Object.values(layer.encoding))) {
+  for (const channel of (spec.spec ?? spec).layer.flatMap((layer) => Object.values(layer.encoding ?? {}))) {
     if (channel.field !== field || !channel.scale?.domain) continue;
     const { domain, range } = channel.scale;
     if (values.every((value) => domain.includes(value))) channel.scale.range = values.map((value) => range[domain.indexOf(value)]);
@@ -117,21 +124,21 @@ async function exportChart(chart, render) {
   }
 }
 
-// `getChart` returns {definition, datasets, caption}. `definition` is a key of data.charts.
-function renderChartExports(title, getChart) {
-  const createExporter = (render) => () => exportChart({ title, ...getChart() }, render);
+// `chart` has `definition`, which is a key of data.charts, `datasets`, and the `caption` and `tags` of describeExport.
+function renderChartExports(title, chart) {
+  const createExporter = (render) => () => exportChart({ title, ...chart }, render);
   const renderSvg = async (view) => new Blob([await view.toSVG()], { type: "image/svg+xml" });
   const renderPng = async (view) => {
     const canvas = await view.toCanvas(PNG_SCALE);
     return new Promise((resolve) => canvas.toBlob(resolve));
   };
-  return renderExportButtons(title, "chart", [["SVG", "svg", createExporter(renderSvg)], ["PNG", "png", createExporter(renderPng)]]);
+  return renderExportButtons(title, chart.tags, "chart", [["SVG", "svg", createExporter(renderSvg)], ["PNG", "png", createExporter(renderPng)]]);
 }
 
 function renderChart(title, chart) {
   const container = h("div.chart", { role: "figure", "aria-label": title, "data-chart": chart.definition });
   activeCharts.push({ container, ...chart });
-  return [container, renderChartExports(title, () => chart)];
+  return [container, renderChartExports(title, chart)];
 }
 
 async function drawChart(chart) {
@@ -153,4 +160,10 @@ function disposeCharts() {
 
 const createIntervalRow = (label, row, key, kind = "model") =>
   ({ label, kind, value: row[key], low: row[`${key}_low`], high: row[`${key}_high`] });
-const createPlayerReference = (split, metric) => [{ label: "Players", kind: "human", value: getPlayerMetrics(split)[metric] }];
+
+// The players' line on the events of `rows`, which hold their gaps to the players. There is none where those events differ.
+function createPlayerReference(rows, metric) {
+  const values = rows.map((row) => row[metric] - (row[`${metric}_diff`] ?? 0));
+  const isShared = Math.max(...values) - Math.min(...values) < 1e-6;
+  return isShared ? [{ label: "Players", kind: "human", value: values[0] }] : [];
+}

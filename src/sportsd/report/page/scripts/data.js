@@ -31,11 +31,13 @@ const data = await decodeData();
 const tables = Object.fromEntries(Object.entries(data.tables).map(([name, table]) => [name, createRecords(table)]));
 
 const getSplitMetrics = createIndex(tables.metrics, "split");
+const getSplitGroupMetrics = createIndex(tables.group_metrics, "split");
 const getContestantMetrics = createIndex(tables.metrics, "contestant");
 const getPlayerGaps = createIndex(tables.versus_players, "contestant", "split", "probe");
 const getEventsByUid = createIndex(tables.events, "split", "uid");
 const getAnswerSets = createIndex(tables.answers, "contestant");
 const getRatingSets = createIndex(tables.ratings, "contestant", "probe");
+const getFeatureRows = createIndex(tables.option_features, "event_index");
 const getPositionRows = createIndex(tables.positions, "event_index");
 
 const keySplits = getDistinct(tables.events, "split");
@@ -69,7 +71,13 @@ function getRating(answer, option) {
 }
 
 function getPositions(event) {
-  return getPositionRows(event.index).flatMap(unpackRow).map(([role, action, x, y]) => ({ role, action, x, y }));
+  return getPositionRows(event.index).flatMap(unpackRow).map(([role, action, x, y, isKeeper]) => ({ role, action, x, y, isKeeper }));
+}
+
+// The event's options with their features, where the release has any.
+function getOptionsWithFeatures(event) {
+  const features = getFeatureRows(event.index).flatMap((row) => createRecords({ columns: data.featureColumns, rows: unpackRow(row) }));
+  return event.options.map((option) => ({ ...option, ...features.find((row) => row.action === option.action) }));
 }
 
 for (const event of tables.events) event.options = [];

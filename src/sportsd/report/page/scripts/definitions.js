@@ -15,12 +15,39 @@ const REFERENCE_DEFINITIONS = new Map([
   ["oracle", "Always the best option."],
 ]);
 
+const RELEASE_KIND_NOTES = {
+  sample: "In this sample the games, the values and the models are invented.",
+  generated: "This release was generated from match data: its pictures are drawn, and its values are the estimates of a fitted model.",
+};
+
+// A generated key is one model's estimate, which the page does not call optimal.
+const BEST_OPTION_LABEL = data.releaseKind === "generated" ? "Best by this model" : "Optimal";
+
+const VALUE_DEFINITIONS = {
+  sample: "What an action is worth to the team. In this sample the values are invented.",
+  generated: "What an action is worth to the team, as estimated by the value model that was fitted when this release was generated.",
+  benchmark: "What an action is worth to the team, from a possession-value model (VAEP): "
+    + "the change in its chance of scoring soon, less the change in its chance of conceding.",
+};
+
+// What the runs of this report were shown, by condition.
+function describeConditions() {
+  const conditions = getDistinct(tables.metrics.filter((row) => row.kind === "model"), "condition").sort();
+  const describeInput = (condition) =>
+    tables.conditions.find((row) => row.condition === condition)?.meaning.toLowerCase() ?? "an input that its author defined";
+  const fullInput = "the seconds before the decision, as a clip or its frames, and a map of the options";
+  const variants = conditions.filter((condition) => condition !== "full").map((condition) => `__${condition} saw ${describeInput(condition)}`);
+  return [
+    conditions.includes("full") && `A model saw ${fullInput}.`,
+    variants.length > 0 && `A run whose name ends in ${variants.join("; one in ")}.`,
+  ].filter(Boolean).join(" ");
+}
+
 const STRATUM_WARNING = "Strata are defined by the player’s own shortfall, so inside one the comparison with the player "
   + "is biased by construction. Compare models with each other there.";
 
 const TERMS = {
-  value: ["Expected value", "What an action is worth to the team, from a possession-value model (VAEP): "
-    + "the change in its chance of scoring soon, less the change in its chance of conceding."],
+  value: ["Expected value", data.valueDefinition ?? VALUE_DEFINITIONS[data.releaseKind]],
   regret: ["Regret", "The expected value of the best option minus that of the chosen one. 0 is optimal, and lower is better."],
   skill: ["Skill", "Where the choice falls between a random pick (0) and the best option (1). It is negative below random. "
     + "Every event counts equally, whereas regret weighs events by what is at stake, so the two can order contestants differently."],
@@ -29,10 +56,10 @@ const TERMS = {
   probe: ["Probe", "A question put to the model about each option. Its pick is the option that it rates highest, and tied picks earn their mean. "
     + probes.map((probe) => `${probe} is ${PROBE_DEFINITIONS.get(probe)}. `).join("")
     + `The headline probe, which ranks use, is ${headlineProbe}; a run that lacks it uses another.`],
-  run: ["Run", "One model under one condition. A name that ends in __text had text only, and __lastframe one final frame; the others had the full clip."],
+  run: ["Run", `One model under one condition. ${describeConditions()}`],
   experiment: ["Experiment", "Runs that belong together. A repeat is one of them, such as one training seed, and a checkpoint is a step of training. "
     + "Repeats are averaged within each event, and an experiment’s interval covers the variation between games and between repeats."],
-  repeatSd: ["Repeat SD", "The standard deviation of the repeats’ mean regret."],
+  repeatSd: ["Regret SD", "The standard deviation of the repeats’ mean regret."],
   split: ["Split", `A part of the release: ${keySplits.join(", ")}.${keySplits.length > 1 ? " All pools their events." : ""}`],
   stratum: ["Stratum", "A band of how much value the real player’s choice gave up, by the answer key: "
     + "low where the player chose well, medium, and high where the player chose badly."],
@@ -49,7 +76,12 @@ function renderGlossary(...termKeys) {
 }
 
 const describeProbe = (probe) => `${probe}, ${PROBE_DEFINITIONS.get(probe)}`;
-const formatProbeScope = (probe) => (probe ? `probe ${probe}` : "headline probes");
+
+// `probe` is one probe, or several.
+function formatProbeScope(probe) {
+  const names = [probe].flat();
+  return `probe${names.length > 1 ? "s" : ""} ${formatList(names)}`;
+}
 
 function renderProbeNote(probe) {
   if (!probes.length) return null;

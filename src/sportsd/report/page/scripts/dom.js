@@ -38,6 +38,8 @@ function renderTiles(...entries) {
 
 const MAX_LISTED_NAMES = 10;
 
+const formatNameList = (names) => h("span", {}, renderNameList(names)).textContent;
+
 function renderNameList(names, renderName = (name) => name) {
   return [
     names.slice(0, MAX_LISTED_NAMES).map((name, index) => [index > 0 && ", ", renderName(name)]),

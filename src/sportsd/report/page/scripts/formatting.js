@@ -30,12 +30,11 @@ const formatCount = (value, noun) => value.toLocaleString("en") + (noun ? ` ${no
 const formatSplit = (split) => (split === "all" ? "All" : split);
 const formatScope = (split) => (split === "all" ? "all splits" : `the split ${split}`);
 const formatStratum = (stratum) => stratum.replace(/_vaep$/, "");
+const capitalize = (text) => text[0].toUpperCase() + text.slice(1);
+const formatList = (items) => new Intl.ListFormat("en-GB").format(items);
 const joinDetails = (...parts) => parts.filter(Boolean).join(" · ");
 
-function formatRankRange(row) {
-  if (row.rank_best == null) return null;
-  return row.rank_best === row.rank_worst ? `${row.rank_best} only` : `${row.rank_best}–${row.rank_worst}`;
-}
+const formatRankRange = (row) => (row.rank_best < row.rank_worst ? `${row.rank_best}–${row.rank_worst}` : null);
 
 // XML and LaTeX have no way to write most control characters.
 const escapeControlCharacters = (text) =>

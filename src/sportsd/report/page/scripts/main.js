@@ -21,7 +21,8 @@ function updatePageHeader() {
   document.title = `${main.querySelector("h1").textContent} · ${reportTitle}`;
   for (const tab of document.querySelectorAll("nav a")) {
     const views = tab.dataset.views.split(" ");
-    tab.href = buildUrl(views[0]);
+    const { a, b } = lastParametersByView.get(views[0]) ?? {};
+    tab.href = buildUrl(views[0], { a, b });
     tab.ariaCurrent = views.includes(route.view) ? "page" : null;
   }
 }

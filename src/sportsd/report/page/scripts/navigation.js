@@ -2,9 +2,21 @@
 
 const main = document.querySelector("main");
 
+const STORAGE_KEY = `sportsd-report:${location.pathname}`;
+
+// A browser that blocks site data throws on any access to sessionStorage. Positions then last until the page unloads.
+function accessSessionStorage(operation) {
+  try {
+    return operation(sessionStorage);
+  } catch {
+    return null;
+  }
+}
+
+const storedState = accessSessionStorage((storage) => JSON.parse(storage.getItem(STORAGE_KEY)));
 // A position is {scrollY, focusId, focusIndex}. The key is the id that history.state gives each entry.
-const savedPositions = new Map();
-const lastParametersByView = new Map();
+const savedPositions = new Map(storedState?.positions);
+const lastParametersByView = new Map(storedState?.parameters);
 let currentEntryId = null;
 let editedControl = null;
 let returnRowId = null;
@@ -21,7 +33,7 @@ function enterHistoryEntry() {
   if (currentEntryId) savedPositions.set(currentEntryId, getPosition());
   if (!history.state) history.replaceState({ id: `${Date.now()}-${Math.random()}` }, "");
   currentEntryId = history.state.id;
-  return savedPositions.get(currentEntryId) ?? history.state.position;
+  return savedPositions.get(currentEntryId);
 }
 
 function restorePosition({ scrollY: top, focusId, focusIndex }) {
@@ -78,8 +90,12 @@ function moveToNewContent(position, previousRoute) {
 }
 
 history.scrollRestoration = "manual";
-// A reload, or a visit to a linked picture, discards savedPositions.
-addEventListener("beforeunload", () => history.replaceState({ ...history.state, position: getPosition() }, ""));
+// A reload, or a visit to a linked picture, unloads the page.
+addEventListener("pagehide", () => {
+  savedPositions.set(currentEntryId, getPosition());
+  const state = { positions: [...savedPositions], parameters: [...lastParametersByView] };
+  accessSessionStorage((storage) => storage.setItem(STORAGE_KEY, JSON.stringify(state)));
+});
 // Safari does not focus a link on a click.
 main.addEventListener("click", ({ target }) => target.closest("a")?.focus({ preventScroll: true }));
 main.addEventListener("focusout", () => { editedControl = null; });

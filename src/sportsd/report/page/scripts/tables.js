@@ -6,6 +6,7 @@
 //   format      value => text
 //   render      row => cell content, where that is more than the text
 //   sortOrder   the order of the first click; a column without one does not sort
+//   isExportOnly   whether the page omits a column that LaTeX has
 //   formatForLatex, isOmittedFromLatex   where the LaTeX export differs from the text
 
 const PAGE_SIZE = 50;
@@ -71,24 +72,34 @@ function renderHeaderCell(column, sorting) {
   const reversedOrder = sorting.order === "ascending" ? "descending" : "ascending";
   const href = buildUpdatedUrl({ sort: column.key, order: isCurrent ? reversedOrder : column.sortOrder, page: null });
   return h("th.sortable", { ...attributes, "aria-sort": isCurrent && sorting.order },
-    h("a", { href, id: `sort-${column.key}` }, column.title));
+    h("a", { href, id: `sort-${column.key}${sorting.idSuffix ?? ""}` }, column.title));
 }
 
-// With `rowNoun` the table is paginated. Exports always hold every row, and `caption` says what they cover.
-function renderTable(title, allColumns, rows, { className, caption, sorting, rowNoun, getRowAttributes = () => ({}) } = {}) {
+// For each row, the heading of its group if it is the group's first.
+function getGroupHeadings(rows, getGroup = () => null) {
+  return rows.map((row, index) => (index === 0 || getGroup(row) !== getGroup(rows[index - 1])) && getGroup(row));
+}
+
+// With `rowNoun` the table is paginated. `getGroup` gives the heading under which a row stands, if any.
+// Exports always hold every row, and take `caption` and `tags` from describeExport.
+function renderTable(title, allColumns, rows, { className, sorting, rowNoun, getGroup, getRowAttributes = () => ({}), ...description }) {
   const columns = allColumns.filter(Boolean);
-  const visibleColumns = columns.filter((column) => column.title);
+  const visibleColumns = columns.filter((column) => column.title && !column.isExportOnly);
   const page = rowNoun ? getPage(rows) : { rows };
   const renderCell = (column, row) => h("td", { class: getCellClass(column), "data-label": column.title },
     column.render ? column.render(row) : column.format(column.getValue(row)));
-  const renderRow = (row) => h("tr", getRowAttributes(row), visibleColumns.map((column) => renderCell(column, row)));
+  const groupHeadings = getGroupHeadings(page.rows, getGroup);
+  const renderRow = (row, index) => [
+    groupHeadings[index] && h("tr.group", {}, h("th", { colspan: visibleColumns.length }, groupHeadings[index])),
+    h("tr", getRowAttributes(row), visibleColumns.map((column) => renderCell(column, row))),
+  ];
   return [
     h("div.table", { role: "region", "aria-label": title, class: rowNoun && "paginated" },
       h("table", { class: className },
         h("thead", {}, h("tr", {}, visibleColumns.map((column) => renderHeaderCell(column, sorting)))),
         h("tbody", {}, page.rows.map(renderRow)))),
     rowNoun && renderPager(page, formatCount(rows.length, rowNoun)),
-    renderTableExports(title, columns, rows, caption),
+    renderTableExports(title, columns, rows, { ...description, getGroup }),
   ];
 }
 

@@ -1,7 +1,7 @@
 // All state is in the URL fragment, as #view?name=value, so that every view can be shared.
 
 // Every link carries these parameters from one view to the next.
-const SHARED_PARAMETERS = new Map([["split", ["all", ...keySplits]], ["metric", [...METRIC_TITLES.keys()]], ["probe", probes]]);
+const SHARED_PARAMETERS = new Map([["split", ["all", ...keySplits]], ["metric", [...METRIC_TITLES.keys()]], ["probe", probes], ["scale", ["linear", "log"]]]);
 
 // `ignored` maps each invalid parameter to the warning that the view shows for it.
 let route;

@@ -47,7 +47,7 @@ function renderCompareView() {
     renderControls(
       renderContestantSelect("Contestant A", "a", a),
       renderContestantSelect("Contestant B", "b", b),
-      h("a.button", { href: buildUpdatedUrl({ a: b, b: a, page: null }), id: "swap" }, "Swap"),
+      h("a.button", { href: buildUpdatedUrl({ a: b, b: a, favours: { a: "b", b: "a" }[getBetterSideFilter()], page: null }), id: "swap" }, "Swap"),
       renderSplitSwitch(getSplit()),
       renderProbeSwitch(getProbe())),
     pairs.n_compared < pairs.names.length && renderNote("The menus offer the best runs, and those named with ",
@@ -87,79 +87,91 @@ function renderComparison(a, b) {
   const sides = [[a, gap.probe_a], [b, gap.probe_b]].map(([name, sideProbe]) =>
     getContestantMetrics(name).find((row) => row.split === gap.split && row.probe === sideProbe));
   const crossProbeGap = isModel(a) && isModel(b) && [gap, ...gaps].find((row) => row.probe_a !== row.probe_b);
-  const probeScope = crossProbeGap ? `probes ${crossProbeGap.probe_a} and ${crossProbeGap.probe_b}` : formatProbeScope(probe);
-  const caption = `A is ${a}, B is ${b}; ${probeScope}. Gaps are A minus B, paired by event, with 95% intervals clustered by game.`;
+  const scope = { names: [a, b], split: gap.split, size: gap, probe: getDistinct(sides.filter((row) => row.kind === "model"), "probe") };
+  const sideNote = `A is ${describeSide(sides[0])}, and B is ${describeSide(sides[1])}.`;
+  // The chart and the table hold every split, whichever is selected.
+  const allSplitsScope = { ...scope, split: gaps[0].split, size: gaps[0] };
+  const gapNotes = [sideNote, "Gaps are A minus B, paired by event, so a gap in regret below 0 means that A is better.", INTERVAL_NOTE];
   return [
     probe !== getProbe() && renderWarning(`${describeUnavailableProbe(a, b, getProbe())}, so the headline probes are compared.`),
     gap.split !== getSplit() && renderWarning(`This pair has no gap for ${formatScope(getSplit())}, so ${formatScope(gap.split)} is shown.`),
     crossProbeGap && renderWarning(`The probes differ: ${a} is scored on ${crossProbeGap.probe_a} and ${b} on ${crossProbeGap.probe_b}. `,
       "The gap mixes the difference between the models with the difference between the questions."),
     renderCard(null, h("p.conclusion", {}, describeConclusion(a, b, gap)), renderTestNotes(sides, gap)),
-    renderCardRow(renderGapChartCard(gaps, caption), renderSidesCard(sides, gap, probe)),
-    renderCard("The gap by split", renderTable("Gap by split", defineGapColumns(a, b, gaps), gaps, { caption })),
-    renderDifferingEventsCard(a, b, gap.split),
+    renderCardRow(renderGapChartCard(gaps, describeExport(allSplitsScope, ...gapNotes)), renderSidesCard(sides, scope)),
+    renderCard("The gap by split", renderTable("Gap by split", defineGapColumns(a, b, gaps), gaps, describeExport(allSplitsScope, ...gapNotes,
+      "The verdict and p are the pair’s own test. Holm’s p adjusts for all pairs of ranked contestants in the split."))),
+    renderDifferingEventsCard(scope, sideNote),
   ];
 }
 
-// `is_separated` has Holm's adjustment. A pair outside `comparisons` has only its own test.
+function describeSide(row) {
+  const details = [row.kind === "model" && `probe ${row.probe}`, row.is_partial && `partial: ${formatCount(row.n_events, "event")}`];
+  return formatNameWithBadges(formatContestant(row.contestant), details.filter(Boolean));
+}
+
+const formatContestant = (name) => (name === "players" ? "the players" : name);
+
 function getPairVerdict(gap) {
   if (gap.p_value == null) return "not tested";
-  if (!(gap.is_separated ?? gap.is_significant)) return "no clear difference";
+  if (!gap.is_significant) return "no clear difference";
   return gap.regret_diff < 0 ? "A is better" : "B is better";
 }
 
 function describeConclusion(a, b, gap) {
-  if (gap.p_value == null) return `${a} and ${b} were not tested: ${describeUntestedGap(gap)}.`;
-  const pValue = gap.p_holm == null ? formatPValue(gap.p_value) : `adjusted ${formatPValue(gap.p_holm)}`;
-  if (!(gap.is_separated ?? gap.is_significant)) return `No clear difference in regret between ${a} and ${b} (${pValue}).`;
+  const pair = `${formatContestant(a)} and ${formatContestant(b)}`;
+  if (gap.p_value == null) return `The gap between ${pair} was not tested: ${describeUntestedGap(gap)}.`;
+  if (!gap.is_significant) return `No clear difference in regret between ${pair} (${formatPValue(gap.p_value)}).`;
   const [better, worse] = gap.regret_diff < 0 ? [a, b] : [b, a];
-  return `${better} is better than ${worse}: ${formatMeasure(Math.abs(gap.regret_diff))} less regret (${pValue}).`;
+  return `${better === "players" ? "The players are" : `${better} is`} better than ${formatContestant(worse)}: `
+    + `${formatMeasure(Math.abs(gap.regret_diff))} less regret (${formatPValue(gap.p_value)}).`;
 }
 
 function renderTestNotes(sides, gap) {
   const playerGap = sides.some((row) => row.kind === "human") && sides.map(getPlayerGap).find(Boolean);
   return [
-    renderNote(`In ${formatScope(gap.split)}, over ${formatCount(gap.n_events, "event")} from ${formatCount(gap.n_games, "game")}, `,
+    renderNote(`In ${formatScope(gap.split)}, over ${formatSize(gap)}, `,
       `A’s regret minus B’s is ${formatMeasure(gap.regret_diff, "regret_diff")} (${formatInterval(gap, "regret_diff")}). `,
-      gap.p_holm != null && [`The verdict has Holm’s adjustment for all ${formatCount(gap.family_size, "tested pair")} of the leaderboard. `,
-        `Taken alone, as a comparison planned in advance, the pair has ${formatPValue(gap.p_value)}. `],
-      gap.p_holm == null && gap.p_value != null && "This p-value is for this pair alone, with no adjustment for trying other pairs. ",
+      gap.p_value != null && "The p-value is this pair’s own, with no adjustment for trying other pairs. ",
       gap.mde != null && `A gap below ${formatMeasure(gap.mde)} could well be missed. `,
       sides.some((row) => row.is_partial) && "A partial run is paired on its own events only. ",
       gap.has_few_games && "With under 30 games, intervals and p-values are less reliable."),
-    playerGap?.p_holm != null && renderNote(
-      `The leaderboard’s verdict adjusts for a different family, ${formatCount(playerGap.family_size, "run")} against the players: `,
-      describePlayerGap(playerGap)),
+    gap.p_holm != null && renderNote(
+      `With Holm’s adjustment for all ${formatCount(gap.family_size, "pair")} of ranked contestants, ${formatPValue(gap.p_holm)}`,
+      gap.is_significant && `, so the gap ${gap.is_separated ? "is clear even" : "is not clear"} if you picked this pair after seeing the results`,
+      ". Rank ranges use this test."),
+    playerGap?.p_holm != null && playerGap.family_size > 1 && renderNote(
+      `The leaderboard’s verdict adjusts for the ${formatCount(playerGap.family_size, "run")} with this condition and probe, `,
+      `each against the players: ${formatPValue(playerGap.p_holm)}.`),
   ];
 }
 
-function renderGapChartCard(gaps, caption) {
+function renderGapChartCard(gaps, description) {
   const datasets = {
     rows: gaps.map((gap) => createIntervalRow(formatSplit(gap.split), gap, "regret_diff")),
     reference: [{ label: "No gap", kind: "baseline", value: 0 }],
   };
   return renderCard("The paired gap",
-    renderNote("Left of the line A is better, and right of it B. Intervals are not adjusted, so one can exclude 0 without a clear verdict."),
-    renderChart("Paired gap in regret", { definition: "gaps", caption, datasets }));
+    renderNote("Left of the line A is better, and right of it B."),
+    renderChart("Paired gap in regret", { definition: "gaps", ...description, datasets }));
 }
 
-function renderSidesCard(sides, gap, probe) {
+function renderSidesCard(sides, scope) {
+  const hasPartialSide = sides.some((row) => row.is_partial);
   const renderName = (row) => [row.kind === "model" ? renderModelLink(row.contestant) : h("b", {}, row.contestant),
     renderDetail(joinDetails(row === sides[0] ? "A" : "B", row.kind === "model" && row.probe, row.is_partial && "partial"))];
   const columns = [
-    defineColumn("contestant", "Contestant", { className: "name short", render: renderName }),
-    defineNumberColumn("rank", "Rank", {
-      format: (rank) => String(rank ?? MISSING_VALUE),
-      render: (row) => [row.rank ?? MISSING_VALUE, renderDetail(formatRankRange(row))],
-    }),
+    defineColumn("contestant", "Contestant", { className: "name short", render: renderName, formatForLatex: describeSide }),
+    defineRankColumn("Rank", { isNumeric: true }),
+    defineColumn("n_events", hasPartialSide && "Events", { isNumeric: true, format: formatCount }),
     ...defineMetricColumns(getMetric()),
     ...defineCsvColumns("rank_best", "rank_worst", "split", "probe"),
   ];
   return renderCard("Each on its own",
-    renderTable("Each on its own", columns, sides, { caption: describeEstimates(gap.split, probe) }),
-    renderNote("Rank ranges can overlap while a pair differs. A range spans every contestant that this one cannot be told apart from, ",
-      "so two ranges overlap when both are close to a third. Their own intervals can overlap too: each includes the ",
-      "variation in difficulty between games, which pairing removes. Only the paired gap tests these two."));
+    renderTable("Each on its own", columns, sides, describeExport({ ...scope, size: hasPartialSide ? null : scope.size, tags: [getMetric()] },
+      hasPartialSide && "Each is scored on its own events.", METRIC_DIRECTIONS, INTERVAL_NOTE, describeRanks(sides, true))),
+    renderNote("Rank ranges can overlap while a pair differs, because they adjust for every pair. Their own intervals can overlap too: ",
+      "each includes the variation in difficulty between games, which pairing removes. Only the paired gap tests these two."));
 }
 
 function defineGapColumns(a, b, gaps) {
@@ -168,9 +180,9 @@ function defineGapColumns(a, b, gaps) {
     defineColumn("split", "Split", { format: formatSplit }),
     defineNumberColumn("n_events", "Events", { format: formatCount }),
     defineEstimateColumn("regret_diff", "Regret gap"),
-    defineNumberColumn("p_value", "p", { format: formatProbability }),
-    defineNumberColumn("p_holm", "Holm’s p", { format: formatProbability }),
+    definePValueColumn(),
     defineColumn("verdict", "Verdict on regret", { getValue: getPairVerdict }),
+    ...defineAdjustedPValueColumns("pair"),
     hasAllMetrics && defineEstimateColumn("skill_diff", "Skill gap", { isOmittedFromLatex: true }),
     hasAllMetrics && defineEstimateColumn("accuracy_diff", "Accuracy gap", { isOmittedFromLatex: true }),
     defineColumn("contestant_a", null, { getValue: () => a }),
@@ -194,7 +206,8 @@ function selectDifferingEvents(a, b) {
   return rows.sort((first, second) => Math.abs(second.regret_diff) - Math.abs(first.regret_diff));
 }
 
-function renderDifferingEventsCard(a, b, split) {
+function renderDifferingEventsCard(scope, sideNote) {
+  const [a, b] = scope.names;
   const title = "Where they differ most";
   const namesWithoutDetail = [a, b].filter((name) => !getAnswerSets(name).length);
   if (namesWithoutDetail.length) return renderCard(title, renderEmptyState(renderMissingDetail(...namesWithoutDetail)));
@@ -207,7 +220,10 @@ function renderDifferingEventsCard(a, b, split) {
     defineNumberColumn("regret_diff", "A minus B"),
     ...defineCsvColumns("split", "game", "stratum"),
   ];
-  const options = { className: "event-list", caption: `A is ${a}, B is ${b}; ${formatScope(split)}.`, rowNoun: "event", getRowAttributes: getEventRowAttributes };
+  const side = getBetterSideFilter();
+  const description = describeExport({ ...scope, tags: [side && `${side}-better`] }, sideNote,
+    `Listed: the ${formatCount(rows.length, "event")} in which ${side ? `${side.toUpperCase()} is better` : "they differ"}. Lower regret is better.`);
+  const options = { className: "event-list", ...description, rowNoun: "event", getRowAttributes: getEventRowAttributes };
   return renderCard(title,
     renderControls(renderSwitch("Better in the event", "favours", [["", "Either"], ["a", "A"], ["b", "B"]], getBetterSideFilter())),
     rows.length ? renderTable("Differing events", columns, rows, options) : renderEmptyState("There is no such event."));

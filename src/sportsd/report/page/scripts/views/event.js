@@ -1,6 +1,5 @@
-// One event: its options, the players' positions, every pick and rating, and its media.
+// One event: its summary, every pick and rating, and its media.
 
-const ROLE_LABELS = new Map([["actor", "Ball"], ["teammate", "Teammate"], ["opponent", "Opponent"], ["keeper", "Keeper"]]);
 const MEDIA_STATUS_NOTES = {
   omitted: "The action map, frames and clip were left out of this page (sportsd report --no-media).",
   moved: "The action map, frames and clip were left out: the release’s directory was gone when this page was written.",
@@ -8,7 +7,8 @@ const MEDIA_STATUS_NOTES = {
   linked: "The release has no action map, frames or clip for this event.",
 };
 
-const hasPicked = (answer, option) => answer?.actions?.includes(option.action) ?? false;
+// The runs that the reader came to this event for: a list's model, or both sides of a comparison.
+const getSelectedRuns = () => ["model", "a", "b"].map(getQueryParameter).filter((name) => data.detailed.includes(name));
 
 function renderEventView() {
   const [event] = getEventsByUid(getQueryParameter("in"), getQueryParameter("uid"));
@@ -16,21 +16,31 @@ function renderEventView() {
   // `ratings` overrides the probe on this page alone, because `probe` also filters the list that Next steps through.
   const probeChoice = getChoice("ratings", ["headline", ...probes], getProbe() || "headline", (probe) => `This report has no probe “${probe}”`);
   const probe = probeChoice === "headline" ? "" : probeChoice;
-  const answers = data.detailed.map((name) => getAnswer(name, probe, event)).filter(Boolean);
-  const caption = `Event ${event.uid}, in the split ${event.split}.`;
+  const names = [...new Set([...getSelectedRuns(), ...data.detailed])];
+  const answers = names.map((name) => getAnswer(name, probe, event)).filter(Boolean);
+  const options = getOptionsWithFeatures(event).sort((a, b) => b.ev - a.ev);
+  const subject = [event.player_name && formatEventName(event), event.game_name, `event ${event.uid}`].filter(Boolean).join(", ");
+  const description = { caption: `${capitalize(subject)}, in the split ${event.split}.`, tags: [event.uid] };
+  const valueDescription = { ...description, caption: `${description.caption} A higher value is better. ${TERMS.value[1]}` };
+  const createPickTile = (answer) => [renderBreakable(answer.contestant), formatPick(answer), `selected run; regret ${formatMeasure(answer.regret)}`];
   return [
     renderEventSteps(event),
-    renderHeading(event.uid),
-    renderIntroduction(joinDetails(event.split, event.game, ...describeEvent(event))),
+    renderHeading(formatEventName(event)),
+    renderIntroduction(joinDetails(event.split, event.game_name ?? event.game, ...describeEvent(event)), event.player_name && [" · ", renderCode(event.uid)]),
+    h("p.explanation", {}, explainBestOption(options, event.player)),
+    data.releaseKind === "generated" && renderNote("“This model” is the release’s value model, not one of the runs. ", TERMS.value[1]),
     renderTiles(
-      ["Optimal", getOptimalActions(event).join(", "), `expected value ${formatMeasure(event.v_optimal)}`],
+      [BEST_OPTION_LABEL, getOptimalActions(event).join(", "), `expected value ${formatMeasure(event.v_optimal)}`],
       ["The player chose", event.player?.actions?.join(", ") ?? MISSING_VALUE,
         event.player?.actions ? `regret ${formatMeasure(event.player.regret)}` : "not among the options"],
+      ...answers.filter((answer) => getSelectedRuns().includes(answer.contestant)).map(createPickTile),
       ["At stake", formatMeasure(event.stake), "regret of a random pick"],
       ["Margin", formatMeasure(event.margin), "best over second best"],
     ),
-    renderCardRow(renderOptionsCard(event, answers, caption), renderPositionsCard(event, caption)),
-    data.detailed.length > 0 && renderPicksCard(event, answers, probe, caption),
+    renderCardRow(renderPositionsCard(event, options, answers, description),
+      h("div.card-stack", {}, renderOptionFeaturesCard(event, options, valueDescription), renderOptionValuesCard(event, options, answers, valueDescription))),
+    renderRepliesCard(event, names, probe),
+    data.detailed.length > 0 && renderPicksCard(event, answers, probe, description),
     renderMedia(event),
     renderGlossary("value", "regret", "stratum", "probe"),
   ];
@@ -53,81 +63,51 @@ function renderEventSteps(event) {
     ]);
 }
 
-// The runs that the reader is following are always named.
-function summarizeRuns(names) {
-  if (names.length <= 2) return names.join(", ");
-  const selectedNames = names.filter((name) => ["model", "a", "b"].some((parameter) => getQueryParameter(parameter) === name));
-  const listedNames = selectedNames.length ? selectedNames : names.slice(0, 1);
-  return `${listedNames.join(", ")} and ${names.length - listedNames.length}\u00a0more`;
-}
-
-function renderOptionsCard(event, answers, caption) {
-  const rows = event.options.toSorted((a, b) => b.ev - a.ev).map((option) => {
-    const names = answers.filter((answer) => hasPicked(answer, option)).map((answer) => answer.contestant);
-    const labels = [
-      formatMeasure(option.ev),
-      option.regret === 0 && "★\u00a0optimal",
-      hasPicked(event.player, option) && "◆\u00a0the\u00a0player",
-      names.length > 0 && `●\u00a0${summarizeRuns(names)}`,
-    ];
-    return { label: option.action, value: option.ev, is_optimal: option.regret === 0, note: labels.filter(Boolean).join("\u2003") };
-  });
-  return renderCard("What each option was worth",
-    renderNote("A letter is a pass to that teammate."),
-    renderChart("Expected value of each option", { definition: "options", caption, datasets: { rows } }));
-}
-
-function renderPositionsCard(event, caption) {
-  const positions = getPositions(event);
-  const title = positions.length ? "Where the players were" : "Where the ball was";
-  if (hasPosition(event) && !positions.some((row) => row.role === "actor")) positions.push({ role: "actor", x: event.pitch_x, y: event.pitch_y });
-  if (!positions.length) return renderCard(title, renderEmptyState("The ball’s position is unknown for this event."));
-  // The large lettered markers come first, so that they hide no other player.
-  const getDrawOrder = (row) => (row.role === "actor" ? 2 : row.action ? 0 : 1);
-  const rows = positions.sort((a, b) => getDrawOrder(a) - getDrawOrder(b)).map(({ role, action, x, y }) =>
-    ({ role: role === "teammate" && action ? "Pass option" : ROLE_LABELS.get(role), action: role === "teammate" ? action ?? "" : "", x, y }));
-  return renderCard(title,
-    renderNote(hasPosition(event) && `The ball is at x = ${formatFixed(event.pitch_x, 1)} m, y = ${formatFixed(event.pitch_y, 1)} m. `,
-      "The team attacks the goal on the right.", rows.length > 1 && " Only players in the camera’s view are known."),
-    renderChart(title, { definition: "positions", caption, datasets: { rows }, domains: { role: getDistinct(rows, "role").reverse() } }));
-}
-
 function defineOptionColumn(option) {
   // A probe that only lists actions has ranks, which arrive as text such as "#1".
   const formatRating = (rating) => (rating == null ? null : String(rating).replace("-", "−"));
   const formatCell = (answer) => formatRating(getRating(answer, option)) ?? (hasPicked(answer, option) ? "pick" : null);
   return defineColumn(`rating_${option.action}`, option.action, {
     className: option.regret === 0 ? "option optimal" : "option",
+    isNumeric: true,
     getValue: (answer) => getRating(answer, option),
     formatForLatex: (answer) => formatCell(answer) ?? MISSING_VALUE,
     render: (answer) => (hasPicked(answer, option) ? h("mark", {}, formatCell(answer)) : formatCell(answer) ?? "·"),
   });
 }
 
-function renderPicksCard(event, answers, probe, caption) {
+function renderPicksCard(event, answers, probe, { caption, tags }) {
+  const isSelected = (answer) => getSelectedRuns().includes(answer.contestant);
+  const getProbeBadges = (answer) => (answer !== event.player && !probe && answer.probe !== headlineProbe ? [answer.probe] : []);
   const renderName = (answer) => [
     answer === event.player ? h("b", {}, "the player") : renderModelLink(answer.contestant),
-    answer !== event.player && !probe && answer.probe !== headlineProbe && renderBadge(answer.probe),
+    [...(isSelected(answer) ? ["selected"] : []), ...getProbeBadges(answer)].map(renderBadge),
     !answer.actions && renderDetail(`${answer.status}, so scored as a random pick`),
   ];
   const columns = [
-    defineColumn("contestant", "Contestant", { className: "name", render: renderName }),
+    defineColumn("contestant", "Contestant", {
+      className: "name",
+      render: renderName,
+      formatForLatex: (answer) => formatNameWithBadges(answer.contestant, getProbeBadges(answer)),
+    }),
     defineNumberColumn("regret", "Regret"),
     ...event.options.map(defineOptionColumn),
-    defineColumn("pick", null, { getValue: formatPick }),
+    defineColumn("pick", "Pick", { getValue: formatPick, isExportOnly: true }),
     defineColumn("uid", null, { getValue: () => event.uid }),
     ...defineCsvColumns("probe"),
   ];
   const absentNames = data.detailed.filter((name) => !answers.some((answer) => answer.contestant === name));
   const unratedNames = getDistinct(answers.filter((answer) => answer.probe !== "choice"), "contestant").filter((name) => !data.withRatings.includes(name));
   return renderCard("Picks and ratings",
-    renderNote("Each run’s own number for each option, with its pick filled in. Tied picks earn their mean. ★ marks the optimal action."),
+    renderNote("Each run’s own number for each option, with its pick filled in. Tied picks earn their mean. ★ marks the best option."),
     probes.length > 1 && renderControls(renderSwitch("Probe", "ratings", createProbeChoices(probes, "headline"), probe || "headline")),
     renderProbeNote(probe),
     renderTable("Picks and ratings", columns, [event.player, ...answers].filter(Boolean), {
       className: "picks",
-      caption: `${caption} Ratings of the ${formatProbeScope(probe)}.`,
-      getRowAttributes: (answer) => ({ class: answer === event.player ? "human" : "model" }),
+      caption: `${caption} ${BEST_OPTION_LABEL}: ${getOptimalActions(event).join(", ")}. Each run’s ratings are from the probe `
+        + `${probe || headlineProbe}, unless its name gives another. Lower regret is better.`,
+      tags: [...tags, probe || headlineProbe],
+      getRowAttributes: (answer) => ({ class: answer === event.player ? "human" : isSelected(answer) ? "model selected" : "model" }),
     }),
     absentNames.length > 0 && renderNote(`Not listed, for lack of ${probe ? "this probe or " : ""}this event: `, renderNameList(absentNames), "."),
     unratedNames.length > 0 && renderNote("To keep the page small, it holds the picks but not the ratings of ", renderNameList(unratedNames),

@@ -14,7 +14,9 @@ const OUTCOMES = [
   { value: "neither", text: "Neither", needsModel: true, matches: (row) => isSuboptimal(row.player) && isSuboptimal(row.answer) },
 ].filter((outcome) => !outcome.needsModel || data.detailed.length > 0);
 
-const getGames = (split) => getDistinct(tables.events.filter((event) => isInSplit(event, split)), "game").sort();
+const getGameEvents = createIndex(tables.events, "game");
+const formatGame = (game) => getGameEvents(game)[0].game_name ?? game;
+const getGames = (split) => getDistinct(tables.events.filter((event) => isInSplit(event, split)), "game").sort((a, b) => compareText(formatGame(a), formatGame(b)));
 
 function getEventFilters() {
   const split = getSplit();
@@ -35,6 +37,8 @@ function getEventFilters() {
 const getOptimalActions = (event) => event.options.filter((option) => option.regret === 0).map((option) => option.action);
 const formatPick = (answer) => (answer ? answer.actions?.join(", ") ?? `${answer.status}: random` : null);
 const describeEvent = (event) => [event.minute != null && `minute ${event.minute}`, `${formatStratum(event.stratum)} stratum`];
+const formatEventName = (event) => (event.player_name ? formatNameWithBadges(event.player_name, [event.team_name].filter(Boolean)) : event.uid);
+const getEventSearchText = (event) => [event.uid, event.player_name, event.game_name].filter(Boolean).join(" ");
 const attachAnswers = (events, model, probe) => events.map((event) => ({ ...event, answer: getAnswer(model, probe, event) }));
 const getEventRowAttributes = (event) => ({ "data-row": `event-${event.index}` });
 
@@ -43,11 +47,14 @@ function defineEventNameColumn(linkParameters) {
     className: "name",
     sortOrder: "ascending",
     getValue: (row) => row.uid,
-    render: (row) => [renderNameLink(buildEventUrl(row, linkParameters), row.uid), renderDetail(joinDetails(row.split, ...describeEvent(row)))],
+    render: (row) => [
+      renderNameLink(buildEventUrl(row, linkParameters), formatEventName(row)),
+      renderDetail(joinDetails(row.game_name ?? row.split, ...describeEvent(row))),
+    ],
   });
 }
 
-const defineOptimalActionColumn = () => defineColumn("optimal", "Optimal", { getValue: (row) => getOptimalActions(row).join(", ") });
+const defineOptimalActionColumn = () => defineColumn("optimal", BEST_OPTION_LABEL, { getValue: (row) => getOptimalActions(row).join(", ") });
 
 // The pick and the regret of one contestant. `regretKey` is also the value of `sort` in the URL.
 function defineAnswerColumns(key, title, getRowAnswer, regretKey = `${key}_regret`) {
@@ -74,8 +81,8 @@ function defineEventColumns(model, linkParameters) {
 function selectEvents(filters) {
   const matchesFilters = (event) => isInSplit(event, filters.split) && event.stake >= Number(filters.stake)
     && ["stratum", "game"].every((name) => !filters[name] || event[name] === filters[name]);
-  const candidates = attachAnswers(filterBySearch(tables.events, (event) => event.uid).filter(matchesFilters), filters.model, filters.probe);
-  const columns = defineEventColumns(filters.model, getQueryParameters());
+  const candidates = attachAnswers(filterBySearch(tables.events, getEventSearchText).filter(matchesFilters), filters.model, filters.probe);
+  const columns = defineEventColumns(filters.model, { ...getQueryParameters(), model: filters.model });
   return { candidates, columns, ...sortRows(candidates.filter(filters.outcome.matches), columns, "stake") };
 }
 
@@ -98,7 +105,16 @@ function renderEventsView() {
   const { candidates, columns, rows, sorting } = selectEvents(filters);
   const createOptionalChoices = (values, format) => [["", "Any"], ...createChoices(values, format)];
   const clearGameOutsideSplit = (newSplit) => (getGames(newSplit || "all").includes(getQueryParameter("game")) ? {} : { game: null });
-  const caption = `${model ? `The model is ${model}, ${formatProbeScope(probe)}; ` : ""}${formatScope(split)}.`;
+  const filterTexts = [
+    filters.stratum && `stratum ${formatStratum(filters.stratum)}`, filters.game && `game ${formatGame(filters.game)}`,
+    outcome.value && outcome.text.toLowerCase(), filters.stake && `at stake ≥ ${filters.stake}`,
+    getQueryParameter("find") && `search “${getQueryParameter("find")}”`,
+  ].filter(Boolean);
+  const answers = rows.map((row) => row.answer).filter(Boolean);
+  const description = describeExport(
+    { names: model ? [model, "players"] : ["players"], split, size: { n_events: rows.length }, probe: getDistinct(answers, "probe"), tags: filterTexts },
+    filterTexts.length > 0 && `Filtered by: ${filterTexts.join("; ")}.`,
+    model && answers.length < rows.length && `The model was scored on ${formatCount(answers.length)} of them.`, "Lower regret is better.");
   const emptyState = outcome.needsModel && candidates.length > 0 && !candidates.some((event) => event.answer)
     ? `“${outcome.text}” cannot be decided without the model’s picks.`
     : ["No event passes these filters. ", h("a", { href: buildUrl("events", { model, split: null }) }, "Clear them")];
@@ -109,8 +125,8 @@ function renderEventsView() {
     renderControls(
       keySplits.length > 1 && renderSelect("Split", "split", createOptionalChoices(keySplits), split, clearGameOutsideSplit),
       renderSelect("Stratum", "stratum", createOptionalChoices(strata, formatStratum), filters.stratum),
-      renderSelect("Game", "game", createOptionalChoices(getGames(split)), filters.game),
-      model && renderSelect("Model", "model", createChoices(data.detailed), model),
+      renderSelect("Game", "game", createOptionalChoices(getGames(split), formatGame), filters.game),
+      model && renderSelect("Model", "model", createChoices(data.detailed.toSorted(compareText)), model),
       probes.length > 1 && renderSelect("Probe", "probe", createProbeChoices(probes), probe),
       renderSelect("Who was right", "right", OUTCOMES.map(({ value, text }) => [value, text]), outcome.value),
       renderSelect("At stake", "stake", createOptionalChoices(MINIMUM_STAKES, (minimum) => `≥ ${minimum}`), filters.stake),
@@ -119,7 +135,7 @@ function renderEventsView() {
     filters.stratum && renderNote(STRATUM_WARNING),
     renderUnscoredWarning(filters, candidates),
     renderCard(null, rows.length
-      ? renderTable("Events", columns, rows, { className: "event-list", caption, sorting, rowNoun: "event", getRowAttributes: getEventRowAttributes })
+      ? renderTable("Events", columns, rows, { className: "event-list", ...description, sorting, rowNoun: "event", getRowAttributes: getEventRowAttributes })
       : renderEmptyState(emptyState)),
     renderGlossary("value", "regret", "stake", "stratum", "probe", "split"),
   ];

@@ -1,38 +1,88 @@
-// The leaderboard: a table with each interval drawn in its row, against the players' line.
+// The leaderboard: what the benchmark is, its result, and tables with each interval drawn in its row.
 
-const VERDICT_LABELS = [["better", "better"], ["unclear", "not clearly different"], ["worse", "worse"], ["untested", "not tested"]];
 const PRINTED_NAME_LENGTH = 36;
-const MAX_PRINTED_VERDICTS = 14;
+const MAX_PRINTED_VERDICTS = 12;
+const PARTIAL_RUNS_HEADING = "Partial runs, each on its own events";
+const KEY_READERS_HEADING = "References that read the answer key";
+const ROW_GROUPS = [undefined, PARTIAL_RUNS_HEADING, KEY_READERS_HEADING];
+const PLAYER_FAMILY_NOTE = "The verdict against the players tests the paired gap in regret, with Holm’s adjustment "
+  + "within each set of runs that share a condition and a probe.";
 
-const getPlayerGap = (row) => getPlayerGaps(row.contestant, row.split, row.probe)[0];
+// A row of a partial group holds its own gap, to the players on the group's events.
+const getPlayerGap = (row) => (row.group_id ? row : getPlayerGaps(row.contestant, row.split, row.probe)[0]);
+const getRowGroup = (row) => (data.keyReaders.includes(row.contestant) ? KEY_READERS_HEADING : row.is_partial ? PARTIAL_RUNS_HEADING : undefined);
+const isCompleteRun = (row) => row.kind === "model" && !row.is_partial;
+
+// A board is {rows, players, hasRanks, groupId}. The first covers every event, and each other one the events
+// that a group of partial runs shares. Where no run is complete, the groups come first.
+function selectBoards(split, probe) {
+  const allRows = getSplitMetrics(split).filter((row) => matchesProbe(row, probe));
+  const partialRows = new Set(allRows.filter((row) => row.is_partial));
+  const createBoard = (rows, options) => ({ rows, players: rows.find((row) => row.kind === "human"), ...options });
+  const groupBoards = [...Map.groupBy(getSplitGroupMetrics(split), (row) => row.group_id)].flatMap(([groupId, rows]) => {
+    const models = rows.filter((row) => row.kind === "model");
+    const ownRows = models.map((row) => allRows.find((other) => other.contestant === row.contestant && other.probe === row.probe));
+    // A group's ranks hold only for its headline probes. Its runs may also be complete in this split.
+    if (!models.length || !ownRows.every((row) => row?.is_partial)) return [];
+    for (const row of ownRows) partialRows.delete(row);
+    return [createBoard(rows, { groupId, hasRanks: true })];
+  });
+  // Ranks are by headline probe, so they apply only while every listed run shows its own.
+  const hasRanks = probe === headlineProbe || allRows.every((row) => row.is_headline);
+  const fullBoard = createBoard(allRows.filter((row) => !row.is_partial || partialRows.has(row)), { hasRanks });
+  return fullBoard.rows.some(isCompleteRun) ? [fullBoard, ...groupBoards] : [...groupBoards, fullBoard];
+}
 
 function renderLeaderboardView() {
-  const [split, metric, probe] = [getSplit(), getMetric(), getProbe()];
-  const rows = getSplitMetrics(split).filter((row) => matchesProbe(row, probe));
-  const players = getPlayerMetrics(split);
-  // Ranks are by headline probe, so they apply only while every listed run shows its own.
-  const hasRanks = probe === headlineProbe || rows.every((row) => row.is_headline);
+  const [metric, probe] = [getMetric(), getProbe()];
+  // Runs that were made on one split have no pooled row, so the page then opens on that split.
+  const splitWithRuns = splits.find((name) => getSplitMetrics(name).some((row) => row.kind === "model"));
+  const split = (!getQueryParameter("split") && splitWithRuns) || getSplit();
+  const boards = selectBoards(split, probe);
+  const listedNames = new Set(boards.flatMap((board) => getDistinct(board.rows, "contestant")));
+  const absentNames = getDistinct(tables.metrics, "contestant").filter((name) => !listedNames.has(name));
+  const matches = new Set(filterBySearch([...listedNames, ...absentNames], (name) => name));
+  const cards = boards.map((board) => renderBoardCard(board, matches, { split, metric, probe, hasTitle: boards.length > 1 })).filter(Boolean);
+  const absentMatches = absentNames.filter((name) => matches.has(name));
   return [
-    renderHeading("Do the models decide better than the players?"),
-    renderVerdictCounts(rows, metric),
-    renderIntroduction(`${formatCount(players.n_events, "on-ball decision")} from ${formatCount(players.n_games, "game")}, in ${formatScope(split)}. `,
-      "Regret is the expected value that a choice gives up against the best option, so lower is better. ",
-      "Skill runs from 0 for a random pick to 1 for the best. Accuracy is the share of best picks."),
+    renderHeading("Do the models make better soccer decisions than the players?"),
+    renderBenchmarkIntroduction(split),
+    renderResult(boards[0], metric),
     renderControls(renderSplitSwitch(split), renderMetricSwitch(), renderProbeSwitch(probe), renderSearchBox("Find a model")),
     renderProbeNote(probe),
-    renderLeaderboardCard(rows, { split, metric, probe, hasRanks }),
-    renderLeaderboardNotes(rows, { split, probe, hasRanks }),
+    cards,
+    !matches.size && renderCard(null, renderEmptyState("No contestant has that in its name.")),
+    absentMatches.length > 0 && renderNote(
+      `Not listed, for lack of ${probe ? "this probe or " : ""}a file in ${split === "all" ? "every" : "this"} split: `,
+      renderNameList(absentMatches, renderModelLink), "."),
+    renderLeaderboardNotes(boards, split),
     renderGlossary("value", "regret", "skill", "accuracy", "coverage", "probe", "run", "split", "interval", "pValue"),
   ];
 }
 
-function renderVerdictCounts(rows, metric) {
-  const gaps = rows.filter((row) => row.kind === "model" && !row.is_partial).map(getPlayerGap);
-  const groups = Map.groupBy(gaps, (gap) => gap.verdict);
-  return gaps.length > 0 && h("p.verdict-counts", {},
-    h("span", {}, `Of ${formatCount(gaps.length, "complete run")}, by regret${metric === "regret" ? "" : ` (not by ${metric})`}:`),
-    VERDICT_LABELS.filter(([verdict]) => groups.has(verdict)).map(([verdict, label]) =>
-      h("span", { class: metric === "regret" && `verdict ${verdict}` }, h("b", {}, formatCount(groups.get(verdict).length)), ` ${label}`)));
+function renderBenchmarkIntroduction(split) {
+  return [
+    renderIntroduction("SportsD tests vision-language models on soccer. Each event stops a match with one player on the ball, and the model ",
+      "decides for that player: pass to one of the lettered teammates, or shoot. Every option has an expected value, so the model’s choice ",
+      "and the player’s are scored alike. ", h("b", {}, "Regret"), " is the value that a choice gives up against the best option; lower is better."),
+    renderIntroduction(`These results cover ${formatSize(getPlayerMetrics(split))}${keySplits.length > 1 ? `, in ${formatScope(split)}` : ""}. `,
+      describeConditions(), " ", RELEASE_KIND_NOTES[data.releaseKind]),
+  ];
+}
+
+function renderResult({ rows, players, groupId }, metric) {
+  const runs = rows.filter(isCompleteRun).sort((a, b) => a.regret - b.regret);
+  if (!runs.length) return null;
+  const groups = Map.groupBy(runs, (row) => getPlayerGap(row).verdict);
+  const counts = [["better", "better than the players"], ["unclear", "not clearly different"], ["worse", "worse"], ["untested", "not tested"]]
+    .filter(([verdict]) => verdict === "better" ? groups.size > groups.has("untested") : groups.has(verdict))
+    .map(([verdict, label], index) => [index > 0 && ", ",
+      h("span", { class: metric === "regret" && `verdict ${verdict}` }, `${formatCount(groups.get(verdict)?.length ?? 0)}\u00a0${label}`)]);
+  return h("p.conclusion.result", {},
+    runs.length > 1 ? "The best run, " : "The one run, ", renderModelLink(runs[0].contestant),
+    `, has a regret of ${formatMeasure(runs[0].regret)} against the players’ ${formatMeasure(players.regret)}`,
+    groupId && ` on the same ${formatCount(players.n_events, "event")}`,
+    `; of ${formatCount(runs.length, "ranked run")}, by regret: `, counts, ".");
 }
 
 function defineMetricColumns(metric) {
@@ -45,21 +95,32 @@ function defineMetricColumns(metric) {
 
 function getBadges(row, probe) {
   return [
-    row.kind === "baseline" && "baseline",
+    row.kind === "baseline" && !getRowGroup(row) && "baseline",
     row.kind === "model" && !probe && row.probe !== headlineProbe && row.probe,
-    row.is_partial && "partial",
+    row.is_partial && `partial: ${formatCount(row.n_events, "event")}`,
   ].filter(Boolean);
 }
 
 const formatNameWithBadges = (name, badges) => (badges.length ? `${name} (${badges.join(", ")})` : name);
 
-function renderLeaderboardCard(allRows, { split, metric, probe, hasRanks }) {
-  const formatName = (row) => formatNameWithBadges(row.contestant, getBadges(row, probe));
-  const rankColumn = defineColumn("rank", metric === "regret" ? "Rank" : "Regret rank", {
-    className: "rank",
-    sortOrder: "ascending",
+function defineRankColumn(title, options) {
+  return defineColumn("rank", title, {
     render: (row) => [row.rank, renderDetail(formatRankRange(row))],
+    formatForLatex: (row) => formatNameWithBadges(String(row.rank ?? ""), [formatRankRange(row)].filter(Boolean)),
+    ...options,
   });
+}
+
+// The probe that `rows` are scored on, and a sentence on those that are scored on another.
+function describeRowProbes(rows, probe) {
+  const rowProbes = getDistinct(rows.filter((row) => row.kind === "model"), "probe");
+  if (rowProbes.length <= 1) return { probe: rowProbes[0] };
+  return { probe: probe || headlineProbe, note: "A row with another probe beside its name is scored on that one." };
+}
+
+function renderBoardCard({ rows: allRows, players, hasRanks, groupId }, matches, { split, metric, probe, hasTitle }) {
+  const formatName = (row) => formatNameWithBadges(row.contestant, getBadges(row, probe));
+  const rankColumn = defineRankColumn(metric === "regret" ? "Rank" : "Regret rank", { className: "rank", sortOrder: "ascending" });
   const nameColumn = defineColumn("name", "Contestant", {
     className: "name",
     csvName: "contestant",
@@ -73,47 +134,56 @@ function renderLeaderboardCard(allRows, { split, metric, probe, hasRanks }) {
     defineNumberColumn("coverage", "Coverage", { format: formatPercent, sortOrder: "descending" }),
   ];
   const leadingColumns = hasRanks ? [rankColumn, nameColumn] : [nameColumn];
-  const { rows, sorting } = sortRows(filterBySearch(allRows, (row) => row.contestant), [...leadingColumns, ...numberColumns], metric);
-  if (!rows.length) return renderCard(null, renderEmptyState("No contestant has that in its name."));
-  // A partial run is scored on other events, so the default order keeps it apart.
-  if (!getQueryParameter("sort")) rows.sort((a, b) => a.is_partial - b.is_partial);
+  const { rows, sorting } = sortRows(allRows.filter((row) => matches.has(row.contestant)), [...leadingColumns, ...numberColumns], metric);
+  if (!rows.length) return null;
+  rows.sort((a, b) => ROW_GROUPS.indexOf(getRowGroup(a)) - ROW_GROUPS.indexOf(getRowGroup(b)));
 
-  const pageRows = getPage(rows).rows;
+  // The URL has one page number, so a group's table lists all of its rows.
+  const pageRows = groupId ? rows : getPage(rows).rows;
+  const defineGapColumn = (key, title, options) =>
+    defineColumn(`players_${key}`, title, { getValue: (row) => (row.kind === "model" ? getPlayerGap(row)[key] : null), ...options });
   const columns = [
     ...leadingColumns,
-    defineIntervalPlotColumn(pageRows, getPlayerMetrics(split), metric),
+    defineIntervalPlotColumn(pageRows, players, metric),
     ...numberColumns,
     ...defineCsvColumns(...(hasRanks ? ["rank_best", "rank_worst"] : []), "kind", "split", "probe", "is_partial", "n_events"),
-    ...["regret_diff", "p_holm", "verdict"].map((key) => defineColumn(`players_${key}`, null, { getValue: (row) => getPlayerGap(row)?.[key] })),
+    ...["regret_diff", "p_value", "p_holm", "family_size"].map((key) => defineGapColumn(key)),
+    defineGapColumn("verdict", "Against players", { isExportOnly: true }),
   ];
-  const caption = describeEstimates(split, probe);
-  const card = renderCard(null,
-    renderTable("Leaderboard", columns, rows, {
+  const eventCount = formatCount(getPlayerMetrics(split).n_events);
+  const sharedEvents = groupId && `the ${formatCount(players.n_events)} of ${eventCount} events that these partial runs cover`;
+  const rowProbes = describeRowProbes(allRows, probe);
+  const scope = { split, probe: rowProbes.probe, size: players, tags: [groupId && `${players.n_events}-events`, getQueryParameter("find")] };
+  const notes = [
+    sharedEvents && `Everyone is scored on ${sharedEvents}.`, rowProbes.note,
+    rows.length < allRows.length && `Only the ${formatCount(rows.length)} of ${formatCount(allRows.length, "contestant")} that match a search.`,
+    rows.some((row) => row.is_partial) && "A partial run is scored on its own events only.", INTERVAL_NOTE,
+  ];
+  const title = groupId ? `Partial runs ${groupId}` : "Leaderboard";
+  const card = renderCard(hasTitle && (sharedEvents ? `On ${sharedEvents}` : `On all ${eventCount} events`),
+    renderTable(title, columns, rows, {
       className: "leaderboard",
-      caption,
-      sorting,
-      rowNoun: "contestant",
+      ...describeExport({ ...scope, tags: [metric, ...scope.tags] }, ...notes, METRIC_DIRECTIONS, describeRanks(rows, hasRanks), PLAYER_FAMILY_NOTE,
+        describePlayerFamilies(allRows)),
+      sorting: { ...sorting, idSuffix: groupId },
+      rowNoun: !groupId && "contestant",
+      getGroup: getRowGroup,
       getRowAttributes: (row) => ({ class: row.kind, "data-row": row.contestant }),
     }),
-    renderChartExports(`${METRIC_TITLES.get(metric)} of models and players`, () => ({
+    renderChartExports(`${METRIC_TITLES.get(metric)} of ${groupId ? title.toLowerCase() : "models"} and players`, {
       definition: metric,
-      caption: pageRows.length < rows.length ? `${caption} ${pageRows.length} of ${formatCount(rows.length, "contestant")}.` : caption,
+      ...describeExport(scope, ...notes, pageRows.length < rows.length && `${pageRows.length} of ${formatCount(rows.length, "contestant")}.`),
       datasets: {
-        rows: pageRows.map((row) => createIntervalRow(formatName(row), row, metric, row.kind)),
-        reference: createPlayerReference(split, metric),
+        rows: pageRows.map((row) => createIntervalRow(
+          getRowGroup(row) === KEY_READERS_HEADING ? `${row.contestant} (reads the key)` : formatName(row), row, metric, row.kind)),
+        reference: createPlayerReference([players], metric),
       },
-    })));
+    }));
   // print.css scales the rows by this count, so that they fit one page.
-  const lineCount = pageRows.reduce((sum, row) => sum + Math.ceil(formatName(row).length / PRINTED_NAME_LENGTH), 0);
+  const lineCount = sumValues(pageRows.map((row) => Math.ceil(formatName(row).length / PRINTED_NAME_LENGTH))) + ROW_GROUPS.length;
   card.style.setProperty("--line-count", lineCount);
   card.classList.toggle("dense", lineCount > MAX_PRINTED_VERDICTS);
   return card;
-}
-
-function describeEstimates(split, probe) {
-  const { n_events, n_games } = getPlayerMetrics(split);
-  return `${formatCount(n_events, "event")} from ${formatCount(n_games, "game")} in ${formatScope(split)}, ${formatProbeScope(probe)}. `
-    + "Intervals are 95%, clustered by game.";
 }
 
 function renderContestantCell(row, metric, probe) {
@@ -122,46 +192,25 @@ function renderContestantCell(row, metric, probe) {
   return [renderModelLink(row.contestant), badges, renderDetail(renderPlayerVerdict(getPlayerGap(row), metric))];
 }
 
-// A scale onto 0 to 100 that covers `values`, with up to five round ticks.
-function createAxis(values) {
-  const padding = Math.max(...values) - Math.min(...values) > 1e-9 ? 0 : 0.01;
-  const [low, high] = [Math.min(...values) - padding, Math.max(...values) + padding];
-  const unit = 10 ** Math.floor(Math.log10((high - low) / 4));
-  const step = [1, 2, 5].map((multiple) => multiple * unit).find((size) => (high - low) / size < 4.5) ?? 10 * unit;
-  const ticks = [];
-  for (let index = Math.ceil(low / step); index * step <= high; index++) ticks.push(index * step);
-  return { scale: (value) => (100 * (value - low)) / (high - low), ticks, digits: Math.max(0, -Math.floor(Math.log10(step) + 1e-9)) };
-}
-
-// A column that draws each row's interval, on one scale.
-function defineIntervalPlotColumn(rows, players, metric) {
-  const values = [players, ...rows].flatMap((row) => [row[metric], row[`${metric}_low`], row[`${metric}_high`]]);
-  const { scale, ticks, digits } = createAxis(values.filter((value) => value != null));
-  const renderMark = (className, value, text) => h(`span.${className}`, { style: `left: ${scale(value)}%` }, text);
-  const renderTrack = (...marks) => h("div.track", { "aria-hidden": "true" }, marks);
-  return {
-    title: "Interval",
-    className: "plot",
-    header: renderTrack(renderMark("caption", players[metric], "Players"), ticks.map((tick) => renderMark("tick", tick, formatFixed(tick, digits)))),
-    render: (row) => renderTrack(
-      ticks.map((tick) => renderMark("grid", tick)),
-      renderMark("players-line", players[metric]),
-      row[`${metric}_low`] != null
-        && h("span.interval", { style: `left: ${scale(row[`${metric}_low`])}%; right: ${100 - scale(row[`${metric}_high`])}%` }),
-      renderMark("point", row[metric]),
-    ),
-  };
-}
-
 function describeRanks(rows, hasRanks) {
   if (!hasRanks) return `Ranks are given for the headline probe, ${headlineProbe}, only.`;
-  if (rows.some((row) => row.rank_best != null)) return "Rank is by regret. With it are the ranks that the paired comparisons cannot rule out.";
-  return `Rank is by regret. With over ${data.maxCompared} contestants not every pair is tested, so there are no rank ranges.`;
+  const rankedRows = rows.filter((row) => row.rank != null);
+  if (rankedRows.some((row) => row.rank_best == null)) {
+    return `Rank is by regret. With over ${data.maxCompared} contestants not every pair is tested, so there are no rank ranges.`;
+  }
+  return "Rank is by regret. Its range holds the ranks that paired tests cannot rule out, with Holm’s adjustment for all pairs of ranked contestants.";
 }
 
-function renderLeaderboardNotes(rows, { split, probe, hasRanks }) {
-  const listedNames = new Set(getDistinct(rows, "contestant"));
-  const absentNames = getDistinct(tables.metrics, "contestant").filter((name) => !listedNames.has(name));
+// The size of each Holm family among `rows`, as `versus_players` forms them.
+function describePlayerFamilies(rows) {
+  const testedRows = rows.filter((row) => row.kind === "model" && getPlayerGap(row).p_holm != null);
+  const families = new Map(testedRows.map((row) => [`${row.condition} with ${row.probe}`, getPlayerGap(row).family_size]));
+  const descriptions = [...families].map(([name, size]) => `${name}, ${formatCount(size, "run")}`);
+  return families.size > 0 && `Those sets are: ${descriptions.join("; ")}.`;
+}
+
+function renderLeaderboardNotes(boards, split) {
+  const [{ rows, hasRanks }] = boards;
   const noChoiceCount = tables.no_choice_counts.find((row) => row.split === split).n_no_choice_events;
   return [
     !probes.length && renderNote("This release has no response files, so it shows the players and the baselines alone."),
@@ -170,13 +219,10 @@ function renderLeaderboardNotes(rows, { split, probe, hasRanks }) {
       `${noChoiceCount === 1 ? "has" : "have"} no real choice: all options have the same value. `,
       "Any pick there earns a skill of 1, which is why random’s skill is above 0.",
     ]),
-    renderNote("Bars are 95% intervals. Each verdict rests on the gap in regret, paired by event, with Holm’s adjustment, ",
-      "so it can find a difference where two bars overlap. ", describeRanks(rows, hasRanks),
-      " Coverage is the share of events answered; the rest score as a random pick.",
-      rows.some((row) => row.is_partial) && " A partial run is scored on its own events only, and has no rank."),
-    rows.some((row) => row.has_few_games && !row.is_partial) && renderNote("With under 30 games, intervals and p-values are less reliable."),
-    absentNames.length > 0 && renderNote(
-      `Not listed, for lack of ${probe ? "this probe or " : ""}a file in ${split === "all" ? "every" : "this"} split: `,
-      renderNameList(absentNames, renderModelLink), "."),
+    renderNote("Bars are 95% intervals. A paired test can find a difference where two bars overlap. ",
+      PLAYER_FAMILY_NOTE, " ", describePlayerFamilies(rows), " ", describeRanks(rows, hasRanks)),
+    renderNote("Skill runs from 0 for a random pick to 1 for the best. Accuracy is the share of best picks. ",
+      "Coverage is the share of events answered; the rest score as a random pick."),
+    boards.some(({ players }) => players.has_few_games) && renderNote("With under 30 games, intervals and p-values are less reliable."),
   ];
 }

@@ -52,14 +52,25 @@ function renderMissingDetail(...names) {
     renderCode(`sportsd report --model ${names.map(quoteShellWord).join(" ")}`), "."];
 }
 
-const describeRun = (run, probe = run.probe) => `${run.contestant}, in ${formatScope(run.split)}${probe ? `, probe ${probe}` : ""}.`;
+// `overrides` replace parts of the scope that describeExport takes.
+function describeRun(run, overrides, ...notes) {
+  const partialNote = run.is_partial && `A partial run: a complete one has ${formatCount(getPlayerMetrics(run.split).n_events, "event")}.`;
+  return describeExport({ names: [run.contestant], split: run.split, probe: run.probe, size: run, ...overrides }, partialNote, ...notes);
+}
+
+// A partial run is ranked among the runs on the same events.
+function createRankTile(run) {
+  const groupRow = run.is_partial && getSplitGroupMetrics(run.split).find((row) => row.contestant === run.contestant && row.probe === run.probe);
+  const row = groupRow || run;
+  if (row.rank == null) return ["Rank by regret", MISSING_VALUE, run.is_headline ? "a partial run has none" : "headline probe only"];
+  const range = formatRankRange(row);
+  return ["Rank by regret", row.rank, joinDetails(range && `range ${range}`, groupRow && `among those on its ${formatCount(row.n_events, "event")}`)];
+}
 
 function renderRunTiles(run, gap) {
-  const rankDetail = run.rank != null ? run.rank_best < run.rank_worst && `range ${formatRankRange(run)}`
-    : run.is_partial ? "a partial run has none" : "headline probe only";
   const gapKey = `${getMetric()}_diff`;
   return renderTiles(
-    ["Rank by regret", run.rank ?? MISSING_VALUE, rankDetail],
+    createRankTile(run),
     ...[...METRIC_TITLES].map(([metric, title]) => [title, formatMeasure(run[metric], metric), formatInterval(run, metric)]),
     [`${METRIC_TITLES.get(getMetric())} minus players’`, formatMeasure(gap[gapKey], gapKey), formatInterval(gap, gapKey)],
     ["Coverage", formatPercent(run.coverage), `${formatCount(run.n_events, "event")} scored`],
@@ -70,7 +81,8 @@ function renderRegretPartsCard(run) {
   const title = "Where its regret comes from";
   const [ownParts] = getRegretParts(run.contestant, run.split);
   if (!ownParts) return renderCard(title, renderEmptyState("Choose one split to see this."));
-  const rows = [ownParts, ...getRegretParts("players", run.split), ...getRegretParts("random", run.split)];
+  // The references cover every event, so they are not comparable with a partial run.
+  const rows = [ownParts, ...(run.is_partial ? [] : ["players", "random"].flatMap((name) => getRegretParts(name, run.split)))];
   const parts = Object.entries(data.regretParts);
   const bars = rows.flatMap((row) => parts.map(([key, part]) => ({ label: row.contestant, part, value: row[key] })));
   const columns = [
@@ -79,21 +91,21 @@ function renderRegretPartsCard(run) {
     defineNumberColumn("regret", "Regret"),
     ...defineCsvColumns("split", "probe"),
   ];
-  const caption = describeRun(run, ownParts.probe);
+  const headlineRun = getContestantMetrics(run.contestant).find((row) => row.split === run.split && row.probe === ownParts.probe) ?? run;
+  const description = describeRun(headlineRun, {}, "Lower is better.", REGRET_PART_DEFINITIONS);
   return renderCard(title,
     renderNote(`On its headline probe, ${ownParts.probe}. It shoots in ${formatPercent(ownParts.shot_rate)} of events, the players in `,
-      `${formatPercent(ownParts.player_shot_rate)}, and a shot is optimal in ${formatPercent(ownParts.optimal_shot_rate)}.`,
-      run.is_partial && " The other two bars cover every event, and this run only some."),
-    renderChart("Causes of regret", { definition: "parts", caption, datasets: { rows: bars } }),
-    renderTable("Causes of regret", columns, rows, { caption }),
+      `${formatPercent(ownParts.player_shot_rate)}, and a shot is optimal in ${formatPercent(ownParts.optimal_shot_rate)}.`),
+    renderChart("Causes of regret", { definition: "parts", ...description, datasets: { rows: bars } }),
+    renderTable("Causes of regret", columns, rows, description),
     renderNote(REGRET_PART_DEFINITIONS));
 }
 
 function describeAblation(gap) {
   if (gap.regret_diff == null) return "no event in common";
   if (gap.p_holm == null) return "not tested";
-  const finding = !gap.is_separated ? "no clear difference" : gap.regret_diff > 0 ? "worse" : "better";
-  return gap.is_partial ? `${finding}, on some events only` : finding;
+  const finding = !gap.is_significant ? "no clear difference" : gap.regret_diff > 0 ? "yes, better with the clip" : "no, better without it";
+  return gap.is_partial ? `${finding} (on ${formatCount(gap.n_events, "shared event")})` : finding;
 }
 
 function renderAblationsCard(run) {
@@ -104,7 +116,7 @@ function renderAblationsCard(run) {
   const getProbeBadges = (gap) => (gap.probe !== gap.full_probe ? [`${gap.probe} against ${gap.full_probe}`] : gap.probe !== run.probe ? [gap.probe] : []);
   const formatCondition = (gap) => formatNameWithBadges(gap.condition, getProbeBadges(gap));
   if (!gaps.length) {
-    return renderCard(title, renderEmptyState("This takes two runs of the model: one on the full clip, and one on text or the last frame."));
+    return renderCard(title, renderEmptyState("This takes two runs of the model: one on the full clip, and one under another condition, such as text."));
   }
   const columns = [
     defineColumn("condition", "Condition", {
@@ -112,11 +124,16 @@ function renderAblationsCard(run) {
       render: (gap) => [gap.condition, getProbeBadges(gap).map((text) => renderDetail(text))],
     }),
     defineEstimateColumn("regret_diff", "Regret gap"),
-    defineNumberColumn("p_holm", "Holm’s p", { format: formatProbability }),
-    defineColumn("verdict", "Verdict", { getValue: describeAblation }),
-    ...defineCsvColumns("model", "split", "probe", "full_probe"),
+    definePValueColumn(),
+    defineColumn("verdict", "Does it help?", { getValue: describeAblation }),
+    ...defineAdjustedPValueColumns("model"),
+    ...defineCsvColumns("model", "split", "probe", "full_probe", "n_events"),
   ];
-  const caption = `${describeRun({ ...run, contestant: run.model })} Each condition minus the full clip, with its 95% interval.`;
+  const partialGaps = gaps.filter((gap) => gap.is_partial);
+  const description = describeExport({ names: [run.model], split: run.split, probe: run.probe, size: gaps.find((gap) => !gap.is_partial) },
+    "Each condition’s regret minus that with the full clip, paired by event, so above 0 the clip helps.",
+    ...partialGaps.map((gap) => `The gap of ${gap.condition} covers ${formatCount(gap.n_events, "event")}, as a run is partial.`), INTERVAL_NOTE);
+  const testNote = "The answer and p are the pair’s own test. Holm’s p adjusts for the models that have that condition and probe.";
   const datasets = {
     rows: gaps.filter((gap) => gap.regret_diff != null).map((gap) => createIntervalRow(formatCondition(gap), gap, "regret_diff")),
     reference: [{ label: "Full clip", kind: "baseline", value: 0 }],
@@ -124,27 +141,31 @@ function renderAblationsCard(run) {
   return renderCard(title,
     renderNote("Each condition against the full clip, paired by event. Right of the line, the clip helps.",
       gaps.some((gap) => gap.probe !== gap.full_probe) && " Where two probes are named, the gap also reflects the different questions."),
-    datasets.rows.length > 0 && renderChart("Ablations", { definition: "ablations", caption, datasets }),
-    renderTable("Ablations", columns, gaps, { caption }));
+    datasets.rows.length > 0 && renderChart("Ablations", { definition: "ablations", ...description, datasets }),
+    renderTable("Ablations", columns, gaps, { ...description, caption: `${description.caption} ${testNote}` }),
+    renderNote(testNote));
 }
 
 function renderProbesCard(run, probeRows) {
   const metric = getMetric();
-  const rows = probeRows.map((row) => ({ ...getProbeQuality(row.contestant, row.split, row.probe)[0], ...row }));
+  const rows = probeRows.map((row) => ({ ...getProbeQuality(row.contestant, row.split, row.probe)[0], ...getPlayerGap(row), ...row }));
+  const getSizeBadges = (row) => (row.n_events === run.n_events ? [] : [formatCount(row.n_events, "event")]);
+  const formatProbe = (row) => formatNameWithBadges(row.probe, getSizeBadges(row));
   const hasCorrelation = rows.some((row) => "spearman" in row);
   const columns = [
-    defineColumn("probe", "Probe", { render: (row) => [row.probe, row.is_headline && renderDetail("headline")] }),
+    defineColumn("probe", "Probe", { formatForLatex: formatProbe, render: (row) => [row.probe, renderDetail(joinDetails(row.is_headline && "headline", ...getSizeBadges(row)))] }),
     ...defineMetricColumns(metric),
     hasCorrelation && defineEstimateColumn("spearman", "Order", { showsInterval: false }),
-    ...defineCsvColumns("contestant", "split"),
+    ...defineCsvColumns("contestant", "split", "n_events"),
   ];
-  const caption = `${describeRun(run, null)} Intervals are 95%, clustered by game.`;
-  const datasets = { rows: rows.map((row) => createIntervalRow(row.probe, row, metric)), reference: createPlayerReference(run.split, metric) };
+  const correlationNote = hasCorrelation && "Order is the probe’s rank correlation with the true values: 0 by chance, 1 at best.";
+  const describeProbes = (...notes) => describeRun(run, { probe: null, tags: [metric] }, INTERVAL_NOTE, ...notes);
+  const datasets = { rows: rows.map((row) => createIntervalRow(formatProbe(row), row, metric)), reference: createPlayerReference(rows, metric) };
   return renderCard("Its probes",
     renderNote("Each probe is a different question put to the model, and gives its own pick: ", rows.map((row) => describeProbe(row.probe)).join("; "), "."),
-    renderChart(`${METRIC_TITLES.get(metric)} by probe`, { definition: metric, caption, datasets }),
-    renderTable("Probes", columns, rows, { caption }),
-    hasCorrelation && renderNote("Order is the probe’s rank correlation with the true values: 0 by chance, 1 at best."));
+    renderChart(`${METRIC_TITLES.get(metric)} by probe`, { definition: metric, ...describeProbes(), datasets }),
+    renderTable("Probes", columns, rows, describeProbes(METRIC_DIRECTIONS, correlationNote)),
+    correlationNote && renderNote(correlationNote));
 }
 
 const hasPosition = (event) => event.pitch_x != null && event.pitch_y != null;
@@ -168,14 +189,14 @@ function renderRegretMapCard(run, events, mistakes) {
   const onClick = (dot) => { location.hash = buildEventUrl(tables.events[dot.index], getRunEventParameters(run)); };
   return renderCard(title,
     renderNote(description, rows.length > 0 && " Click a dot to open the event."),
-    rows.length > 0 && renderChart(title, { definition: "regretMap", caption: `${describeRun(run)} ${description}`, datasets: { rows }, onClick }));
+    rows.length > 0 && renderChart(title, { definition: "regretMap", ...describeRun(run, {}, description, "A larger dot is a costlier mistake."), datasets: { rows }, onClick }));
 }
 
 function renderCostliestEventsCard(run, mistakes) {
   const parameters = getRunEventParameters(run);
   const columns = defineEventColumns(run.contestant, parameters);
   return renderCard("Its costliest decisions",
-    renderTable("Costliest decisions", columns, mistakes.slice(0, COSTLIEST_EVENT_COUNT), { className: "event-list", caption: describeRun(run) }),
+    renderTable("Costliest decisions", columns, mistakes.slice(0, COSTLIEST_EVENT_COUNT), { className: "event-list", ...describeRun(run, {}, "Lower regret is better.") }),
     h("p.more", {}, h("a", { href: buildUrl("events", parameters) }, "All of its decisions →")));
 }
 
@@ -195,7 +216,7 @@ function renderProblemsCard(run) {
     const rows = getProblems(run.contestant).filter((row) => row.split === split && row.problem === problem);
     if (!rows.length) return h("p", {}, summary);
     return h("details", {}, h("summary", {}, summary),
-      renderTable(`${problem} in ${split}`, columns, rows, { caption: describeRun({ ...run, split }, null) }),
+      renderTable(`${problem} in ${split}`, columns, rows, describeExport({ names: [run.contestant], split }, `${rows.length} of ${formatCount(n_rows, "problem")} of this kind.`)),
       rows.length < n_rows && renderNote(`The first ${rows.length}. The response_problems mart has them all.`));
   }));
 }

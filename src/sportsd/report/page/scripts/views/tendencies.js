@@ -33,21 +33,23 @@ function renderTendenciesCard(run) {
     defineNumberColumn("reference_mean", "Reference", { render: (row) => [formatMeasure(row.reference_mean), renderDetail(row.reference)] }),
     defineEstimateColumn("diff", "Difference"),
     defineNumberColumn("p_holm", "Holm’s p", { format: formatProbability }),
-    defineColumn("verdict", "Verdict", { getValue: describeTendency, isOmittedFromLatex: true }),
+    defineColumn("verdict", "Verdict", { getValue: describeTendency }),
     ...defineCsvColumns("reference", "n_events", "contestant", "split", "probe"),
   ];
   const points = allRows.map((row) =>
     ({ ...createIntervalRow(formatChartLabel(formatSplit(row.split)), row, "diff"), trait: data.traitTitles[row.trait], is_separated: row.is_separated }));
-  const legend = "Bars are 95% intervals, and blue marks a Holm-adjusted p of at most 0.05.";
+  const adjustment = `Holm’s p adjusts for the ${formatCount(getMaximum(rows.map((row) => row.family_size)), "trait")} of a split.`;
+  const legend = `Bars are 95% intervals, and blue marks a Holm-adjusted p of at most 0.05. ${adjustment}`;
+  const scopeNote = "Each trait covers the answered events where it is defined, and neither direction is better.";
+  const getHeadlineRun = (split) => getContestantMetrics(run.contestant).find((row) => row.split === split && row.is_headline) ?? run;
   return renderCard(title,
     renderNote(`On its headline probe, ${rows[0].probe}, over the answered events where each trait is defined. ${legend}`),
     renderChart("Tendencies", {
       definition: "tendencies",
-      caption: `${run.contestant}, on its headline probe. ${legend}`,
+      ...describeRun(getHeadlineRun(allRows[0].split), {}, scopeNote, legend),
       datasets: { rows: points },
       domains: { label: getDistinct(points, "label") },
     }),
-    renderTable("Tendencies", columns, rows, {
-      caption: `${describeRun(run, rows[0].probe)} The reference is chance for agreement and shared mistakes, and otherwise the players.`,
-    }));
+    renderTable("Tendencies", columns, rows, describeRun(getHeadlineRun(run.split), {}, scopeNote,
+      "The reference is chance for agreement and shared mistakes, and otherwise the players.", INTERVAL_NOTE, adjustment)));
 }
