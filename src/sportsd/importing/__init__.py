@@ -1,5 +1,5 @@
 """Converts the logs and tables of other tools into response files."""
 
-from sportsd.importing.importer import ImportedFile, import_responses
+from sportsd.importing.importer import ImportedFile, ImportSummary, import_responses
 
-__all__ = ["ImportedFile", "import_responses"]
+__all__ = ["ImportSummary", "ImportedFile", "import_responses"]

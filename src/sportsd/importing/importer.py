@@ -1,31 +1,34 @@
-"""Assigns records to splits, parses their answers, and writes one response file per split."""
+"""Assigns records to events, parses their answers, and writes one response file per split."""
 
-import json
-import re
 import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sportsd.core.atomic_write import write_file_atomically
 from sportsd.core.errors import SportsdError
 from sportsd.core.json_text import serialize_json
-from sportsd.importing.records import Record, get_field, list_fields, read_records
-from sportsd.prompts.replies import PROBES, parse_choice, parse_ratings
+from sportsd.core.reply_files import ReplyRecord, get_replies_path, serialize_replies
+from sportsd.importing.answers import find_answers
+from sportsd.importing.harness_logs import select_filter
+from sportsd.importing.records import Record, describe_fields, get_field, read_records
+from sportsd.importing.run_files import validate_run_name, write_run_files
+from sportsd.reading.files import FileFormatError, name_file_in_errors
 from sportsd.warehouse import Score, Warehouse
 
-_EVENTS = """
-    select uid, split, list(action) as actions, min(action) filter (where action_type = 'shot') as shot_action
-    from options group by uid, split
-"""
-# The build's own rule finds the answer, and rejects records with more than one candidate field.
-_SELECT_ANSWERS = """
-    with given_texts as (select 'file' as path, $text as content, null::varchar as error_message, false as is_canonical)
-    select content, error_message from sportsd_internal.convert_documents('given_texts') where content is not null
+# Anthropic's custom_id allows 64 letters, digits, - and _, which a uid may exceed.
+_EVENTS_QUERY = """
+    select
+        split,
+        uid,
+        md5(split || '/' || uid) as custom_id,
+        list(action) as actions,
+        min(action) filter (where action_type = 'shot') as shot_action
+    from options
+    group by split, uid
 """
 
-type EventsByUid = dict[str, dict[str, dict[str, Any]]]
+type _Event = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,15 @@ class ImportedFile:
     path: Path
     n_entries: int
     score: Score
+
+
+@dataclass(frozen=True)
+class ImportSummary:
+    """`n_failed` counts events whose request failed. `stale_paths` are the files that `force` set aside."""
+
+    files: list[ImportedFile]
+    n_failed: int
+    stale_paths: list[Path]
 
 
 def import_responses(
@@ -43,126 +55,83 @@ def import_responses(
     output_directory: Path,
     uid_field: str = "uid",
     answer_field: str | None = None,
+    filter_name: str | None = None,
     split: str | None = None,
     force: bool = False,
-) -> list[ImportedFile]:
+) -> ImportSummary:
     """Write `output_directory/<split>/responses_<name>.json`. Raises SportsdError, having written nothing."""
-    if not re.fullmatch(r"[^/\\\x00-\x1f]{1,200}", name):
-        raise SportsdError(f"{name!r} cannot be part of a file name. Give a --name without slashes.")
-    events: EventsByUid = defaultdict(dict)
-    for event in warehouse.rows(_EVENTS):
-        events[event["uid"]][event["split"]] = event
-    records = read_records(warehouse, source, uid_field)
-
-    files = {}
-    try:
-        for split_name, records_by_uid in _group_by_split(records, dict(events), uid_field, split).items():
-            answers = _get_answers(warehouse, records_by_uid, answer_field)
-            entries = {uid: _create_entry(answer, events[uid].get(split_name, {})) for uid, answer in answers.items()}
+    validate_run_name(name)
+    if not source.is_file():
+        raise SportsdError(f"There is no file at {source}.")
+    entries: dict[str, dict[str, object]] = defaultdict(dict)
+    replies: dict[str, dict[str, ReplyRecord]] = defaultdict(dict)
+    files, contents = [], {}
+    with name_file_in_errors(source):
+        records = select_filter(read_records(source, uid_field), filter_name)
+        events = _match_events(warehouse.rows(_EVENTS_QUERY), records, uid_field, split)
+        for event, answer in zip(events, find_answers(records, answer_field), strict=True):
+            if answer is None:
+                continue
+            uid, entry = event["uid"], answer.create_entry(event.get("actions"), event.get("shot_action"))
+            # Evaluation on several GPUs pads the last batch with repeated records.
+            if serialize_json(entries[event["split"]].setdefault(uid, entry)) != serialize_json(entry):
+                raise FileFormatError(
+                    f"holds the uid {uid} more than once, with different answers. Import each repeat as its own run."
+                )
+            if (reply := answer.create_reply(uid)).reasoning or reply.stop_reason or reply.text not in (None, entry):
+                replies[event["split"]].setdefault(uid, reply)
+        if not entries:
+            raise FileFormatError("holds only failed requests.")
+        for split_name, split_entries in entries.items():
             path = output_directory / split_name / f"responses_{name}.json"
-            score = warehouse.score(entries, name=path.name, split=split_name, strict=False)
-            files[path] = entries, ImportedFile(path, len(entries), score)
-        if not any(file.score.coverage for _, file in files.values()):
-            raise SportsdError(f"no answer can be read. Is --answer-field right? {_describe_fields(records[0])}")
-    except SportsdError as error:
-        raise SportsdError(f"Cannot import {source}: {error}") from error
-
-    for path in files:
-        if path.exists() and not force:
-            raise SportsdError(f"{path} exists. Choose another --name or --out, or replace it with --force.")
-    for path, (entries, _) in files.items():
-        with write_file_atomically(path) as temporary_path:
-            temporary_path.write_text(serialize_json(entries) + "\n", encoding="utf-8")
-    return [file for _, file in files.values()]
+            score = warehouse.score(split_entries, name=path.name, split=split_name, strict=False)
+            files.append(ImportedFile(path, len(split_entries), score))
+            contents[path] = f"{serialize_json(split_entries)}\n".encode()
+            if replies[split_name]:
+                contents[get_replies_path(path)] = serialize_replies(replies[split_name].values())
+        if not any(file.score.coverage or file.score.problems.keys() & {"refused", "truncated"} for file in files):
+            raise FileFormatError(
+                f"has no answer that can be read. Is --answer-field right? {describe_fields(records[0])}"
+            )
+    failed_count = len({(event["split"], event["uid"]) for event in events}) - sum(map(len, entries.values()))
+    return ImportSummary(files, failed_count, write_run_files(output_directory, name, contents, force=force))
 
 
-def _group_by_split(
-    records: list[Record], events: EventsByUid, uid_field: str, requested_split: str | None
-) -> dict[str, dict[str, Record]]:
-    """A uid that the key lacks goes to the largest split, where scoring reports it."""
-    if not records:
-        raise SportsdError("it holds no records.")
-    uids = [unicodedata.normalize("NFC", str(uid).strip()) for uid in _get_values(records, uid_field, "--uid-field")]
-    if not any(uid in events for uid in uids):
-        raise SportsdError(f"no {uid_field} is in the answer key. The first is {uids[0][:120]!r}.")
-    split_counts = Counter(next(iter(events[uid])) for uid in uids if len(events.get(uid, ())) == 1)
+def _match_events(events: list[_Event], records: list[Record], uid_field: str, split: str | None) -> list[_Event]:
+    """Return each record's event. A uid that the key lacks goes to the largest split, where scoring reports it."""
+    if split and split not in (splits := sorted({event["split"] for event in events})):
+        raise SportsdError(f"The release has no split {split!r}. It has: {', '.join(splits)}.")
+    events_by_id = defaultdict(list)
+    for event in events:
+        for identifier in (event["uid"], event["custom_id"], f"{event['split']}/{event['uid']}"):
+            events_by_id[identifier].append(event)
+    if uid_field == "uid" and get_field(records[0], "uid") is None and "custom_id" in records[0]:
+        uid_field = "custom_id"
+    values = [get_field(record, uid_field) for record in records]
+    if None in values:
+        where = f"record {values.index(None) + 1}" if any(values) else "any record"
+        raise FileFormatError(
+            f"has no {uid_field} in {where}. Name the field with --uid-field. {describe_fields(records[0])}"
+        )
+    identifiers = [unicodedata.normalize("NFC", str(value).strip()) for value in values]
+    candidates = [events_by_id.get(identifier, []) for identifier in identifiers]
+    if not any(candidates):
+        raise FileFormatError(f"has no {uid_field} that is in the answer key. The first is {identifiers[0][:120]!r}.")
+    split_counts = Counter(matches[0]["split"] for matches in candidates if len(matches) == 1)
     split_field = ".".join([*uid_field.split(".")[:-1], "split"])
 
-    groups: dict[str, dict[str, Record]] = defaultdict(dict)
-    for uid, record in zip(uids, records, strict=True):
-        splits = list(events.get(uid, ())) or [split for split, _ in split_counts.most_common(1)]
-        if requested_split:
-            splits = [requested_split]
+    def select_event(identifier: str, matches: list[_Event], record: Record) -> _Event:
+        splits = [event["split"] for event in matches] or [name for name, _ in split_counts.most_common(1)]
+        if split:
+            splits = [split]
         elif len(splits) != 1:
-            [stated_split] = _get_values([record], split_field)
-            splits = [split for split in splits if split == stated_split] or list(split_counts)
+            splits = [name for name in splits if name == get_field(record, split_field)] or list(split_counts)
         if len(splits) != 1:
-            raise SportsdError(f"the split of {uid} is ambiguous. Give --split, or add the field {split_field}.")
-        if uid in groups[splits[0]]:
-            raise SportsdError(f"it holds the uid {uid} more than once. Import each repeat or filter as its own run.")
-        groups[splits[0]][uid] = record
-    return groups
+            raise FileFormatError(
+                f"does not determine the split of {identifier}. Give --split, or add the field {split_field}."
+            )
+        return next(
+            (event for event in matches if event["split"] == splits[0]), {"split": splits[0], "uid": identifier}
+        )
 
-
-def _get_values(records: list[Record], field: str, required_by: str | None = None) -> list[Any]:
-    """None where a record lacks the field. Raises SportsdError if it is `required_by` a flag and every record does."""
-    values = []
-    for record in records:
-        try:
-            values.append(get_field(record, field))
-        except LookupError:
-            values.append(None)
-    if required_by and all(value is None for value in values):
-        raise SportsdError(f"no record has {field}. Name the field with {required_by}. {_describe_fields(records[0])}")
-    return values
-
-
-def _get_answers(warehouse: Warehouse, records: dict[str, Record], answer_field: str | None) -> dict[str, Any]:
-    if answer_field is None:
-        text = serialize_json([_decode_probes(record) | {"uid": uid} for uid, record in records.items()])
-        [(content, error_message)] = warehouse.fetch(_SELECT_ANSWERS, {"text": text})[1]
-        if error_message:
-            raise SportsdError(f"it {error_message}")
-        return dict(json.loads(content))
-    values = _get_values(list(records.values()), answer_field, "--answer-field")
-    if (probe := answer_field.rpartition(".")[2]) in PROBES:
-        values = [_decode_probes({probe: value}) for value in values]
-    return dict(zip(records, values, strict=True))
-
-
-def _decode_probes(record: Record) -> Record:
-    """In a table, a probe's cell holds its ratings as text."""
-    return record | {
-        probe: (parse_ratings(f'{{"{probe}": {record[probe]}}}') or {}).get(probe, record[probe])
-        for probe in PROBES
-        if isinstance(record.get(probe), str)
-    }
-
-
-def _create_entry(answer: Any, event: dict[str, Any]) -> object:
-    match answer:
-        case [item]:
-            return _create_entry(item, event)
-        case [_, _, *_]:
-            raise SportsdError(f"an answer is a list of {len(answer)}. Name one item, as in --answer-field resps.0.")
-        case dict() if answer.keys() & {*PROBES, "unanswered"}:
-            # Parquet gives every event a field for every action, which is null where the action is not offered.
-            return {
-                name: {action: rating for action, rating in value.items() if rating is not None}
-                if isinstance(value, dict)
-                else value
-                for name, value in answer.items()
-                if name in (*PROBES, "unanswered")
-            }
-        case str():
-            actions, shot = event.get("actions"), event.get("shot_action")
-            parsed = parse_ratings(answer, actions, shot_action=shot) or parse_choice(answer, actions, shot_action=shot)
-            # A single word may be an alias, which scoring resolves or reports.
-            return parsed or (answer.strip() if re.fullmatch(r"\s*\w{1,16}\s*", answer) else {"unanswered": "unparsed"})
-        case int():
-            return str(answer)
-    return {"unanswered": "unparsed"}
-
-
-def _describe_fields(record: Record) -> str:
-    return f"The first record has: {', '.join(list(list_fields(record))[:40])}."
+    return list(map(select_event, identifiers, candidates, records, strict=True))

@@ -1,5 +1,6 @@
 """Exports a warehouse's events as a training dataset, with a holdout of whole games."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -108,13 +109,21 @@ def _assign_events(warehouse: Warehouse, holdout_games: dict[str, list[str]]) ->
 
 
 def _write_card(directory: Path, summary: DatasetSummary, release: ReleaseInfo, options: dict[str, object]) -> None:
-    """The front matter stops `load_dataset(directory)` from taking the holdout's files for data files."""
+    """The front matter stops `load_dataset(directory)` from taking the holdout's files for data files.
+
+    `datasets` keys its cache by the front matter and not by the files, so the description is a digest of them.
+    """
     from shlex import join
 
+    digest = hashlib.sha256()
+    for name in summary.row_counts:
+        with (directory / f"{name}.parquet").open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
     lines = [
         "---",
         "configs:",
         "- config_name: default",
+        f"  description: sha256-{digest.hexdigest()}",
         "  data_files:",
         *(f"  - {{split: {name}, path: {name}.parquet}}" for name in summary.row_counts),
         "---",

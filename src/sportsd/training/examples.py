@@ -14,7 +14,10 @@ type Example = dict[str, Any]
 MESSAGE_COLUMNS = {"grpo": ("prompt",), "sft": ("prompt", "completion"), "dpo": ("prompt", "chosen", "rejected")}
 
 _EVENTS_PER_BATCH = 1000
-_BATCHED_MARTS = ("events", "options", "positions")
+# An old warehouse's adapter may already stand in for a mart, with an empty temporary table.
+_BATCHED_MARTS_QUERY = """
+    select unnest(['options', 'positions']) except select table_name from duckdb_tables() where temporary
+"""
 _BATCHES_QUERY = """
     select split, min(uid), max(uid)
     from (
@@ -53,8 +56,9 @@ def generate_examples(
 
 def _load_batches(warehouse: Warehouse, is_holdout: bool) -> Iterator[tuple[Event, list[str], list[str]]]:
     """Temporary tables shadow the marts, so that `load_events` holds one batch in memory at a time."""
+    marts = [mart for (mart,) in warehouse.fetch(_BATCHED_MARTS_QUERY)[1]]
     for split, first_uid, last_uid in warehouse.fetch(_BATCHES_QUERY, [_EVENTS_PER_BATCH, is_holdout])[1]:
-        for mart in _BATCHED_MARTS:
+        for mart in marts:
             # DuckDB pushes the range into the mart's view, which it cannot do with the join alone.
             warehouse.fetch(
                 f"""
@@ -68,7 +72,7 @@ def _load_batches(warehouse: Warehouse, is_holdout: bool) -> Iterator[tuple[Even
         targets: Mapping[tuple[str, str], Sequence[list[str]]] = {
             row[:2]: row[2:] for row in warehouse.fetch(_TARGETS_QUERY)[1]
         }
-        for mart in _BATCHED_MARTS:
+        for mart in marts:
             warehouse.fetch(f"drop table temp.{mart}")
         for event in events:
             best_actions, worse_actions = targets[event.id]

@@ -3,13 +3,12 @@
 Tables and runs come from the warehouse, which has parsed them whatever their format or directory.
 """
 
-import csv
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from sportsd.core.errors import SportsdError
-from sportsd.release_format import GENERATED_MARKER, SAMPLE_MARKER, get_key_path, write_csv, write_text
+from sportsd.release_format import GENERATED_MARKER, SAMPLE_MARKER, write_csv, write_text
 from sportsd.training.holdout_runs import write_runs
 from sportsd.warehouse import ReleaseInfo, Warehouse
 
@@ -17,6 +16,7 @@ from sportsd.warehouse import ReleaseInfo, Warehouse
 _CARD_HEADERS = {"v_optimal": "V_optimal", "v_human": "V_human", "delta": "Delta"}
 _PROVENANCE_PATTERNS = (SAMPLE_MARKER, GENERATED_MARKER, "generation.json", "LICENSE*")
 _ROWS_PER_PAGE = 20_000
+_SCORING_SETTINGS = ("probe", "ties", "probe_path", "rank_order")
 _CHOICE_TEST = "assert_nearly_all_player_choices_are_options"
 
 # pitch_x and pitch_y are stated because a few games may not show the units or the direction of attack.
@@ -32,12 +32,15 @@ _GROUND_TRUTH_OVERRIDES_QUERY = """
     inner join sportsd_internal.int_events using (split, uid)
     semi join holdout_events using (split, uid)
 """
+_FILES_QUERY = """
+    select file, role, max(line) from sportsd_internal.stg_sportsd__key_records where role <> 'subset' group by all
+"""
 # The manifest's split is a column, in any letter case, or is absent.
 _RECORDS_QUERY = """
     with records as materialized (
         select line, split, fields, fields['uid'] as uid, lower(coalesce(split, fields['split'])) as stated_split
         from sportsd_internal.stg_sportsd__key_records
-        where file = $file and line between $first_line and $last_line and error_message is null
+        where file = $file and line between $first_line and $last_line
     )
 
     select split, fields
@@ -57,24 +60,22 @@ _MEDIA_QUERY = """
 def write_holdout_release(warehouse: Warehouse, release: ReleaseInfo, directory: Path) -> None:
     warehouse.fetch("create temporary table holdout_events as select split, uid from dataset_events where is_holdout")
     _write_key_files(warehouse, directory)
-    _write_stability_files(warehouse, release.directory, directory)
     _copy_provenance_files(release, directory)
     _copy_media(warehouse, release.directory, directory)
-    write_runs(warehouse, directory / "responses", first_tie_wins=release.settings["ties"] == "first")
+    write_runs(warehouse, directory / "responses", has_rank_order=bool(release.settings["rank_order"]))
 
 
 def list_build_options(warehouse: Warehouse, release: ReleaseInfo) -> list[str]:
-    """Return the options of `sportsd build` for the source's scoring settings that are not the defaults."""
+    """Return the options of `sportsd build` for the source's scoring settings."""
     settings = release.settings
-    defaults = {"probe": "q3_ev", "ties": "mean", "probe_path": None, "rank_order": None}
-    options = [f"--{name.replace('_', '-')}={settings[name]}" for name in defaults if settings[name] != defaults[name]]
+    options = [f"--{name.replace('_', '-')}={settings[name]}" for name in _SCORING_SETTINGS if settings[name]]
     options += [f"--alias={label}={action or ''}" for label, action in settings["aliases"].items()]
     # One unmatched choice can exceed the test's tolerance in a few games, although the source passed it.
     has_unmatched_choice = warehouse.rows(
         "from events semi join holdout_events using (split, uid) where human_action is null limit 1"
     )
-    lowered_tests = dict.fromkeys([*settings["warn_only"], *([_CHOICE_TEST] if has_unmatched_choice else [])])
-    return options + [f"--warn-only={test}" for test in lowered_tests]
+    warn_only_tests = dict.fromkeys([*settings["warn_only"], *([_CHOICE_TEST] if has_unmatched_choice else [])])
+    return options + [f"--warn-only={test}" for test in warn_only_tests]
 
 
 def _write_key_files(warehouse: Warehouse, directory: Path) -> None:
@@ -90,19 +91,8 @@ def _write_key_files(warehouse: Warehouse, directory: Path) -> None:
                 # Staging names an unnamed or repeated column #<index>.
                 yield {_CARD_HEADERS.get(name, name): value for name, value in fields.items() if name[0] != "#"}
 
-    files_query = "select file, role, max(line) from sportsd_internal.stg_sportsd__key_records group by all"
-    for file, role, line_count in warehouse.fetch(files_query)[1]:
+    for file, role, line_count in warehouse.fetch(_FILES_QUERY)[1]:
         _write_rows_if_any(directory / file, read_rows(file, role, line_count))
-
-
-def _write_stability_files(warehouse: Warehouse, source: Path, directory: Path) -> None:
-    """`sportsd generate` writes these files, and no model stages them."""
-    for split, uids in warehouse.fetch("select split, list(uid) from holdout_events group by split")[1]:
-        if (path := get_key_path(source, split, "stability")).is_file():
-            holdout_uids = set(uids)
-            with path.open(encoding="utf-8-sig", newline="") as file:
-                rows = (row for row in csv.DictReader(file) if row.get("uid") in holdout_uids)
-                _write_rows_if_any(get_key_path(directory, split, "stability"), rows)
 
 
 def _write_rows_if_any(path: Path, rows: Iterator[dict[str, object]]) -> None:

@@ -1,99 +1,115 @@
 """Writes the warehouse's runs for the table `holdout_events`, in a form that scores the same under any settings."""
 
 import json
-import math
-from collections import Counter
 from pathlib import Path
-from typing import Any
 
+from sportsd.core.reply_files import ReplyRecord, get_replies_path, serialize_replies
 from sportsd.release_format import write_csv, write_text
 from sportsd.warehouse import Warehouse
 
-type Answer = dict[str, Any]
-
-_FILES_QUERY = """
-    select run_id, split, name from sportsd_internal.stg_sportsd__response_files where role = 'response' order by all
+_RANK_PROBES_QUERY = """
+    select contestant, split, probe
+    from sportsd_internal.int_run_probes inner join sportsd_internal.int_runs using (run_id)
+    where holds_ranks
 """
-# Aliases, the probe path and the rank order are already applied in `by_option`.
-_ANSWERS_QUERY = """
+# Aliases, the probe path and the rank order are already applied in the marts.
+_CREATE_ENTRIES = """
+    create temporary table holdout_entries as
+    with answers as materialized (
+        from scores semi join holdout_events using (split, uid) where kind = 'model'
+    ),
+
+    numbers as (
+        select
+            contestant, split, uid, probe, action, rank,
+            -- Negative numbers are not taken for ranks, so the holdout needs no rank order.
+            if(rating is not null and [contestant, split, probe] in (select unnest($1::varchar[][])), -rank, rating)
+                as number,
+            -- Under `--ties first` the answer is one of several actions with the top rank.
+            action = answer and count(*) over (partition by contestant, split, uid, probe, rank) > 1 as wins_tie
+        from ratings inner join answers using (contestant, split, uid, probe)
+    ),
+
+    probes as (
+        select
+            contestant, split, uid, probe,
+            if(
+                count(number) = 0,
+                to_json(list(action order by rank, action)),
+                to_json(map_from_entries(list(
+                    (action, if(wins_tie, nextafter(number, 'infinity'::double), number)) order by action
+                )))
+            ) as ratings
+        from numbers
+        group by all
+    ),
+
+    reasons as (
+        select contestant, split, uid, min(problem) as reason
+        from response_problems
+        where problem in ('refused', 'truncated', 'unparsed')
+        group by all
+    )
+
     select
-        events.uid,
-        answers.probe,
-        checks.is_headline,
-        checks.is_stray,
-        answers.status,
-        answers.shape,
-        events.actions,
-        answers.by_option,
-        events.actions[answers.picks[1]] as first_pick,
-        checks.holds_ranks
-    from sportsd_internal.int_answers as answers
-    inner join sportsd_internal.int_probe_checks as checks using (run_id, split, probe)
-    inner join sportsd_internal.int_events as events on answers.event_id = events.event_id
-    semi join holdout_events on events.split = holdout_events.split and events.uid = holdout_events.uid
-    where answers.run_id = $run_id and answers.split = $split
-    order by events.uid, answers.probe
+        contestant,
+        model || if(condition = 'full', '', '__' || condition) as name,
+        split,
+        uid,
+        min(probe) filter (is_headline) as headline,
+        json_object('unanswered', coalesce(min(reason), 'unparsed')) as unanswered_entry,
+        coalesce(
+            if(min(reason) is not null, unanswered_entry, null),
+            to_json(min(answer) filter (probe = 'choice' and status = 'answered')),
+            to_json(map_from_entries(
+                list((probe, coalesce(ratings, '{}')) order by probe) filter (probe <> 'choice' and status <> 'missing')
+            )),
+            if(bool_or(status = 'invalid'), unanswered_entry, 'null')
+        ) as entry,
+        coalesce(
+            min(if(probe = 'choice', to_json(answer), json_object(probe, ratings)))
+                filter (is_headline and status = 'answered'),
+            unanswered_entry
+        ) as headline_entry
+    from answers
+    left join probes using (contestant, split, uid, probe)
+    left join reasons using (contestant, split, uid)
+    group by contestant, model, condition, split, uid
+    order by contestant, split, uid
 """
-_UNANSWERED_REASONS = ("refused", "truncated", "unparsed")
+_FILES_QUERY = "select distinct contestant, name, split, headline from holdout_entries order by all"
+_ENTRIES_QUERY = (
+    "select uid, entry, headline_entry from holdout_entries where contestant = ? and split = ? order by uid"
+)
+_REPLIES_QUERY = f"""
+    select {", ".join(ReplyRecord._fields)}
+    from replies semi join holdout_events using (split, uid)
+    where contestant = ? and split = ?
+"""
 
 
-def write_runs(warehouse: Warehouse, directory: Path, *, first_tie_wins: bool) -> None:
-    """Write each run that has a holdout event, with its run records and its rows of runs.csv."""
+def write_runs(warehouse: Warehouse, directory: Path, *, has_rank_order: bool) -> None:
+    """Write each run that has a holdout event, with its replies, its run records and its rows of runs.csv."""
+    rank_probes = warehouse.fetch(_RANK_PROBES_QUERY)[1] if has_rank_order else []
+    warehouse.fetch(_CREATE_ENTRIES, [list(map(list, rank_probes))])
+    query = "select distinct contestant, split from replies semi join holdout_events using (split, uid)"
+    files_with_replies = set(warehouse.fetch(query)[1])
     written_files = set()
-    for run_id, split, name in warehouse.fetch(_FILES_QUERY)[1]:
-        if answers := warehouse.rows(_ANSWERS_QUERY, {"run_id": run_id, "split": split}):
-            entries = create_entries(answers, first_tie_wins=first_tie_wins)
-            write_text(directory / split / f"responses_{name}.json", f"{json.dumps(entries)}\n")
-            written_files.add((split, name))
+    for contestant, name, split, headline in warehouse.fetch(_FILES_QUERY)[1]:
+        rows = warehouse.fetch(_ENTRIES_QUERY, [contestant, split])[1]
+        entries = {uid: json.loads(entry) for uid, entry, _ in rows}
+        # A build decides from a whole file whether it is readable and which probe is its headline. Where a part of
+        # the file would be judged otherwise, the headline probe is written alone.
+        score = warehouse.score(entries, split=split, strict=False)
+        if score.probe != headline or not score.coverage:
+            entries = {uid: json.loads(headline_entry) for uid, _, headline_entry in rows}
+        path = directory / split / f"responses_{name}.json"
+        write_text(path, f"{json.dumps(entries)}\n")
+        written_files.add((split, name))
+        if (contestant, split) in files_with_replies:
+            replies = warehouse.fetch(_REPLIES_QUERY, [contestant, split])[1]
+            get_replies_path(path).write_bytes(serialize_replies(map(ReplyRecord._make, replies)))
     _write_metadata(warehouse, directory, written_files)
-
-
-def create_entries(answers: list[Answer], *, first_tie_wins: bool) -> dict[str, object]:
-    """Return a response file's entries, from its rows of `_ANSWERS_QUERY`.
-
-    A build decides from a whole file whether it is readable and which probe is its headline. The entries lead to the
-    same decisions as the source file did, although they are a subset.
-    """
-    if not any(answer["is_headline"] and answer["status"] == "answered" for answer in answers):
-        return {answer["uid"]: _create_unanswered_entry(answer) for answer in answers}
-    entries: dict[str, Any] = dict.fromkeys(answer["uid"] for answer in answers)
-    answered_uids = {answer["uid"] for answer in answers if answer["status"] == "answered"}
-    counts = Counter(answer["probe"] for answer in answers if answer["status"] != "missing")
-    for answer in answers:
-        uid, probe, status = answer["uid"], answer["probe"], answer["status"]
-        is_stray_in_subset = counts[probe] * 2 < max(counts.values())
-        if answer["is_stray"] and not is_stray_in_subset:
-            continue
-        if status == "missing" and (answer["is_stray"] or not is_stray_in_subset):
-            continue
-        if answer["shape"] in _UNANSWERED_REASONS or (probe == "choice" and uid not in answered_uids):
-            entries[uid] = _create_unanswered_entry(answer)
-        elif probe == "choice":
-            if status == "answered":
-                entries[uid] = answer["first_pick"]
-        elif not isinstance(entries[uid], str):
-            entries[uid] = (entries[uid] or {}) | {probe: _create_ratings(answer, first_tie_wins)}
-    return entries
-
-
-def _create_unanswered_entry(answer: Answer) -> dict[str, str]:
-    return {"unanswered": answer["shape"] if answer["shape"] in _UNANSWERED_REASONS else "unparsed"}
-
-
-def _create_ratings(answer: Answer, first_tie_wins: bool) -> dict[str, float] | list[str]:
-    if answer["status"] != "answered":
-        return {}
-    pairs = zip(answer["actions"], answer["by_option"], strict=True)
-    ratings = {action: rating for action, rating in pairs if rating is not None}
-    if answer["shape"] == "order":
-        return sorted(ratings, key=ratings.__getitem__, reverse=True)
-    best_action = answer["first_pick"]
-    if answer["holds_ranks"]:
-        # With the best at -1 the numbers no longer look like ranks, so the build needs no rank order.
-        ratings = {action: rating - ratings[best_action] - 1 for action, rating in ratings.items()}
-    if first_tie_wins and list(ratings.values()).count(ratings[best_action]) > 1:
-        ratings[best_action] = math.nextafter(ratings[best_action], math.inf)
-    return ratings
 
 
 def _write_metadata(warehouse: Warehouse, directory: Path, written_files: set[tuple[str, str]]) -> None:

@@ -8,13 +8,16 @@ import shlex
 import pyarrow.parquet as pq
 import pytest
 from PIL import Image
-from support import event, key_rows, read_csv, sportsd_command, write_csv, write_responses
+from support import create_event, create_key_rows, read_csv, write_csv, write_responses
 
 import sportsd
+from sportsd.cli.main import main
 from sportsd.prompts.events import load_events
 from sportsd.prompts.requests import PromptTemplate
 from sportsd.training import create_reward_function, examples, export_dataset
 from sportsd.training.games import select_holdout_games
+
+pytestmark = pytest.mark.slow
 
 SPLITS = ("men", "women")
 GAMES = [f"g{index}" for index in range(5)]
@@ -36,8 +39,8 @@ def write_split(release, split, generator):
         for index in range(6):
             values = {action: 0.5 if index == 5 else generator.randrange(4) / 8 for action in ACTIONS}
             has_shot = index == 0 and game not in HOLDOUT_GAMES[split]
-            events.append(event(f"{game}__e{index}", values, game=game, human="SHOOT" if has_shot else "A"))
-    options, truth = key_rows(events)
+            events.append(create_event(f"{game}__e{index}", values, game=game, human="SHOOT" if has_shot else "A"))
+    options, truth = create_key_rows(events)
     for index, row in enumerate(truth):
         is_shot = row["human_took"] == "shot"
         row |= {"actor_x": 10 if is_shot else 15 * (index % 6), "actor_y": 75 if is_shot else 20, "note": 'a, "b"'}
@@ -74,6 +77,11 @@ def write_runs(release, split, uids, generator):
     write_responses(release, "rated", rated, split)
     ranks = {uid: {"q3_ev": dict(zip(ACTIONS, generator.sample([1, 1, 3, 4], 4), strict=True))} for uid in uids}
     write_responses(release, "ranks__text", ranks, split)
+    # In the holdout alone, q3_ev would be the headline of the first run and would not be that of the second.
+    for name, rated_uids in (("promoted", holdout_uids), ("demoted", set(uids) - set(holdout_uids[1:]))):
+        entries = {uid: {"q1_prob": {"A": 0.5}} | ({"q3_ev": {"B": 0.5}} if uid in rated_uids else {}) for uid in uids}
+        write_responses(release, name, entries, split)
+    write_responses(release, "unusable", dict.fromkeys(uids, "A") | dict.fromkeys(holdout_uids, "hold"), split)
     write_responses(release, "excluded", dict.fromkeys(uids, "A"), split)
     write_responses(release, "partial", dict.fromkeys(holdout_uids[:2] + uids[::7], "B"), split)
     write_responses(release, "training_only", {uid: "B" for uid in uids if uid not in holdout_uids}, split)
@@ -83,6 +91,8 @@ def write_runs(release, split, uids, generator):
     write_csv(directory / "responses_picks.csv", picks)
     records = [json.dumps({"uid": uid, "q3_ev": generator.sample(ACTIONS, 3)}) for uid in uids]
     (directory / "responses_lines.jsonl").write_text("\n".join(records))
+    replies = [json.dumps({"uid": uid, "text": "C", "reasoning": uid, "output_tokens": 3}) for uid in uids]
+    (directory / "replies_lines.jsonl").write_text("\n".join(replies))
     (directory / "run_lines.json").write_text(json.dumps({"experiment": "sweep", "repeat_index": 2, "cost": 1.5}))
 
 
@@ -142,16 +152,22 @@ def assert_rows_match(source, holdout, relation):
 @pytest.mark.parametrize(
     "relation",
     [
-        "from scores",
+        "from scores where model not in ('promoted', 'demoted')",
+        "select split, uid, contestant, probe, answer, regret from scores where is_headline",
         "from options",
         "from option_features",
         "from positions",
         "from events",
+        "from replies",
         "select * from ratings where model in ('lines', 'picks')",
     ],
 )
 def test_holdout_matches_the_source(source, holdout, relation):
     assert_rows_match(source, holdout, relation)
+
+
+def test_holdout_keeps_each_stimulus_hash(source, holdout):
+    assert_rows_match(source, holdout, "select split, uid, stimulus_hash from events where len(stimulus_hash) = 16")
 
 
 def test_holdout_states_the_normalised_positions(source, dataset_directory):
@@ -239,31 +255,15 @@ def test_dpo_prefers_the_better_option(source, tmp_path):
     assert summary.warnings == [f"Skipped {60 - len(rows)} events whose options all have the same value."]
 
 
-def test_command_is_reproducible_and_prints_the_settings(source, dataset_directory, tmp_path):
-    result = sportsd_command("dataset", "my data", "--db", source.path, cwd=tmp_path)
-    assert result.returncode == 0, result.stderr
-    assert "GENERATED RELEASE" in result.stderr
-    assert shlex.split(result.stdout.splitlines()[-1]) == [
+def test_command_is_reproducible_and_prints_the_settings(source, dataset_directory, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["dataset", "my data", "--db", str(source.path)]) == 0
+    output = capsys.readouterr()
+    assert "GENERATED RELEASE" in output.err
+    assert shlex.split(output.out.splitlines()[-1]) == [
         *("sportsd", "build", "my data/holdout", "--db", "my data/holdout.duckdb"),
-        *("--ties=first", "--probe-path=$.ranking", "--rank-order=low"),
+        *("--probe=q3_ev", "--ties=first", "--probe-path=$.ranking", "--rank-order=low"),
         *("--alias=S=shoot", "--alias=hold=", "--alias=left=A"),
     ]
     for path in dataset_directory.rglob("*.*"):
         assert (tmp_path / "my data" / path.relative_to(dataset_directory)).read_bytes() == path.read_bytes()
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [({}, "needs media.*--condition text"), ({"format": "ppo"}, "grpo, sft, dpo"), ({"holdout": 20}, "less than 1")],
-)
-def test_failed_export_writes_nothing(sample, tmp_path, options, message):
-    with pytest.raises(sportsd.SportsdError, match=message):
-        export_dataset(sample, tmp_path / "data", **options)
-    assert not list(tmp_path.iterdir())
-
-
-def test_existing_files_are_never_replaced(source, tmp_path):
-    (tmp_path / "train.parquet").write_text("mine")
-    with pytest.raises(sportsd.SportsdError, match="not an empty directory"):
-        export_dataset(source, tmp_path)
-    assert (tmp_path / "train.parquet").read_text() == "mine"

@@ -31,7 +31,8 @@ def options_db(tmp_path_factory):
     path = tmp_path_factory.mktemp("reward") / "options.duckdb"
     with duckdb.connect(path) as connection:
         connection.execute("""
-            create table release as select '0.1.0' as package_version, '.' as folder;
+            create table release as select '0.1.0' as package_version, '.' as folder, false as is_sample;
+            create table events (uid text);
             create table options (
                 split text, uid text, action text, action_type text, regret double, skill double, accuracy double
             )

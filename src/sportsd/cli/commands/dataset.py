@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("output_directory", type=Path, metavar="OUTPUT_DIR", help="a new or empty directory")
     add("--format", default="grpo", help="grpo (default), sft or dpo")
-    add("--condition", default="full", help="full (default), lastframe or text")
+    add("--condition", default="full", help="full (default), lastframe, maponly or text")
     add(
         "--holdout",
         type=float,

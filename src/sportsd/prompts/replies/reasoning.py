@@ -55,7 +55,3 @@ def split_reasoning(text: str) -> tuple[str, str | None]:
         return text, None
     (inside if is_reasoning else outside).append(text[start:])
     return "\n".join(outside).strip(" \t").lstrip(), "\n".join(inside).strip()
-
-
-def remove_reasoning(text: str) -> str:
-    return split_reasoning(text)[0]
