@@ -10,16 +10,13 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+from sportsd.core.latex import LATEX_ESCAPES as LATEX_ESCAPES
+from sportsd.core.latex import render_latex
+
 FORMATS = ("table", "csv", "json", "markdown", "latex")
 
 # A spreadsheet runs a cell that starts this way as a formula, unless an apostrophe comes first.
 FORMULA_START = r"^(\s*[=+@-]|[\t\r])"
-
-LATEX_ESCAPES = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
-)
 
 Rows = Sequence[Sequence[Any]]
 
@@ -46,8 +43,6 @@ def render_table(columns: Sequence[str], rows: Rows, style: str, notes: Sequence
     is_numeric = [any(isinstance(cell, FormattedNumber) for cell in column) for column in zip(*cell_rows, strict=True)]
     notes = list(map(escape_control_characters, notes))
     if style == "latex":
-        from sportsd.core.latex import render_latex
-
         return render_latex(header, body, is_numeric, notes)
     if style == "markdown":
         return "\n\n".join([_render_markdown(header, body, is_numeric), *map(_escape_markdown, notes)])

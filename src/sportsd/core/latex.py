@@ -8,8 +8,6 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from sportsd.core.formatting import LATEX_ESCAPES
-
 type Line = Sequence[str] | str
 
 TEXT_WIDTH_POINTS = 397
@@ -19,6 +17,11 @@ MAX_HEADER_LENGTH = 8
 MAX_HEADING_LENGTH = 70
 
 _PREAMBLE = r"\begin{minipage}{\linewidth}\centering\fontsize{8}{10}\selectfont\setlength{\tabcolsep}{3pt}"
+LATEX_ESCAPES = str.maketrans(
+    {character: "\\" + character for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
+)
 # _render_row guards the one place where a bracket is special.
 _ESCAPES = LATEX_ESCAPES | str.maketrans({"[": "[", "]": "]"})
 # Upper bounds in points, for Computer Modern at 8 points. Any other character counts as the widest.
