@@ -1,5 +1,9 @@
-"""The docs do what they say. A page's blocks run in order, in a directory with the sample and its warehouse."""
+"""The docs do what they say. A page's blocks run in order, in a directory with the sample and its warehouse.
 
+An `output` block must match what the block before it prints, except that `...` matches any text.
+"""
+
+import doctest
 import re
 import shlex
 import shutil
@@ -14,7 +18,7 @@ import sportsd
 from sportsd.cli.main import create_parser
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r"(<!-- not run: .+ -->\n)?```(sh|sql|python)\n((?s:.*?))```")
+BLOCK = re.compile(r"(<!-- not run: .+ -->\n)?```(sh|sql|python)\n((?s:.*?))```(?:\s+```output\n((?s:.*?))```)?")
 
 # The tests already run in the environment that `uv run` would make, and must not start themselves again.
 AS_IN_A_CLONE = """
@@ -27,7 +31,7 @@ def create_page_parameters():
     """A page is slow if it runs a process."""
     for page in PAGES:
         if blocks := BLOCK.findall(page.read_text()):
-            is_slow = any(language != "sql" and not reason_not_to_run for reason_not_to_run, language, _ in blocks)
+            is_slow = any(language != "sql" and not reason_not_to_run for reason_not_to_run, language, *_ in blocks)
             yield pytest.param(page, id=page.name, marks=[pytest.mark.slow] * is_slow)
 
 
@@ -37,8 +41,9 @@ def test_every_block_runs(page, sample_db, tmp_path):
         create_git_repository(tmp_path)
     else:
         shutil.copytree(SAMPLE, tmp_path / "sample")
-        shutil.copy(sample_db, tmp_path)
-    for reason_not_to_run, language, code in BLOCK.findall(page.read_text()):
+        if page.name != "tutorial.md":
+            shutil.copy(sample_db, tmp_path)
+    for reason_not_to_run, language, code, expected_output in BLOCK.findall(page.read_text()):
         if reason_not_to_run:
             for line in re.findall(r"^sportsd (.*)", code.replace("\\\n", " "), re.MULTILINE):
                 assert create_parser().parse_args(shlex.split(line, comments=True)).run
@@ -48,8 +53,17 @@ def test_every_block_runs(page, sample_db, tmp_path):
                 assert all(warehouse.rows(query) for query in code.split(";") if query.strip()), code
         else:
             command = ["bash", "-ec", AS_IN_A_CLONE + code] if language == "sh" else [sys.executable, "-c", code]
-            result = subprocess.run(command, cwd=tmp_path, env=get_environment(), capture_output=True, text=True)
-            assert result.returncode == 0, code + result.stdout[-2000:] + result.stderr[-2000:]
+            result = subprocess.run(
+                command,
+                cwd=tmp_path,
+                env=get_environment(PYTHONUNBUFFERED=1),
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+            )
+            assert result.returncode == 0, code + result.stdout[-4000:]
+            flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+            assert doctest.OutputChecker().check_output(expected_output or "...", result.stdout, flags), result.stdout
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

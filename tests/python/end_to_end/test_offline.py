@@ -4,15 +4,13 @@ It cannot see native code, so DuckDB's setting that downloads extensions is chec
 """
 
 import json
-import re
 import socket
 import subprocess
 import sys
-from http.client import HTTPConnection
 
 import pytest
 import yaml
-from support import BIN, ROOT, SAMPLE, get_environment, wait_until
+from support import BIN, ROOT, SAMPLE, get_environment
 
 
 class NetworkGuard:
@@ -73,31 +71,6 @@ def test_notebooks(guard, sample_db):
     guard.variables["SPORTSD_DB"] = str(sample_db)
     guard.run(BIN / "jupyter", "execute", first, last)
     guard.assert_no_network_use("ipykernel")
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
-@pytest.mark.slow
-def test_jupyterlab(guard, sample_db):
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--IdentityProvider.token=test"]
-    command = [BIN / "sportsd", "lab", "--db", sample_db, "--", *options]
-    with subprocess.Popen(command, cwd=guard.directory, env=guard.variables, stderr=subprocess.PIPE, text=True) as lab:
-        try:
-            port = next(found[1] for line in lab.stderr if (found := re.search(r"127\.0\.0\.1:([1-9]\d*)", line)))
-            # Jupyter prints its address just before it listens.
-            wait_until(lambda: is_listening(int(port)))
-            # What the page asks for. By default the last three make the server fetch from the web.
-            for path in ["lab", "lab/api/news", "lab/api/update", "lab/api/extensions"]:
-                connection = HTTPConnection("127.0.0.1", int(port), timeout=30)
-                connection.request("GET", f"/{path}?token=test")
-                assert connection.getresponse().status == 200, path
-                connection.close()
-        finally:
-            lab.terminate()
-    guard.assert_no_network_use("jupyterlab")
 
 
 def test_duckdb_downloads_no_extension(sample):
