@@ -11,7 +11,6 @@ from sportsd.sample.release import write_sample
 MARKUP_MODEL = "<img src=x onerror=alert(1)> $a^$ {{ 7*7 }} \"q\" 'r' &amp; #?"
 MARKUP_UID = "g1__</script><script>alert(1)</script><!--"
 SPECIAL_CHARACTER_UID = "g1__O'Hara & Acuña #1 50%?"
-AWKWARD_UID = SPECIAL_CHARACTER_UID
 FORMULA_MODEL = '=HYPERLINK("x",1) 100% #a_b & {c} ~^'
 LONG_MODEL = "Qwen__Qwen2.5-VL-72B-Instruct-AWQ_temperature0.7_top_p0.95"
 MANY_RUN_DIRECTORY_NAME = "my release #2 é"

@@ -162,7 +162,3 @@ def run_dbt(*arguments, **options):
     process = start_dbt(*arguments, **options)
     output, _ = process.communicate()
     return subprocess.CompletedProcess(process.args, process.returncode, output)
-
-
-event, key_rows, environment = create_event, create_key_rows, get_environment
-sportsd_command, dbt = run_sportsd, run_dbt

@@ -9,9 +9,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from format_1_study import extract_study
 from odd_releases import MANY_RUN_DIRECTORY_NAME, build_many_run_database
-from support import sportsd_command
+from stored_studies import extract_study
+from support import run_sportsd
 
 import sportsd
 from sportsd import SportsdError
@@ -61,7 +61,7 @@ def test_an_unknown_model_gets_a_suggestion(sample, tmp_path):
 
 def test_the_warehouse_cannot_be_taken_for_the_output(sample_db, tmp_path):
     db = shutil.copy(sample_db, tmp_path)
-    result = sportsd_command("report", "--output", "sportsd.duckdb", cwd=tmp_path)
+    result = run_sportsd("report", "--output", "sportsd.duckdb", cwd=tmp_path)
     assert (result.returncode, "ends in .html" in result.stderr) == (1, True)
     assert Path(db).read_bytes() == sample_db.read_bytes()
 
