@@ -16,7 +16,7 @@ from sportsd.plots.layout import (
 )
 from sportsd.warehouse import Warehouse
 
-MAX_NAMED_UNPAIRED_RUNS = 5
+MAX_NAMED_UNPAIRED_RUNS = 3
 
 
 def effects(

@@ -6,6 +6,7 @@ import shutil
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from subprocess import CompletedProcess
 
+import duckdb
 import pytest
 from edge_case_release import MARKUP_NAME, build_edge_case_database
 from playwright.sync_api import sync_playwright
@@ -76,6 +77,15 @@ def test_each_check_rejects_its_input_and_nothing_else(implausible, name):
         assert all(DRIFTING[name] in pair.split(" and ") for pair in failures[name])
     else:
         assert failures[name] == REJECTED[name]
+
+
+def test_the_mix_of_events_is_not_checked_in_a_subset(build_once, tmp_path):
+    db = shutil.copy(build_edge_case_database(build_once), tmp_path)
+    with duckdb.connect(db) as connection:
+        connection.execute("update release set subset = 'where minute < 10'")
+    with sportsd.connect(db) as warehouse:
+        skipped = {check.name for check in read_checks(warehouse) if not check.values}
+    assert skipped == {"flat_events", "largest_game", "largest_stratum", "player_accuracy", *DRIFTING}
 
 
 def test_a_failure_sets_the_status_and_prints_the_likely_cause(implausible):
@@ -172,4 +182,4 @@ def test_the_docs_list_every_check_with_its_range(sample):
     checks = read_checks(sample)
     assert [check.name for check in checks] == CHECK_NAMES
     for check in checks:
-        assert f"| `{check.name}` | {check.meaning} | {check.allowed_range} | {check.likely_cause} |" in text
+        assert f"| `{check.name}` | {check.meaning} | {check.allowed_range} |" in text

@@ -39,7 +39,7 @@ def many_runs(build_once):
 
 
 @pytest.fixture
-def lone_game(build_once):
+def single_game(build_once):
     with sportsd.connect(build_single_game_database(build_once)) as warehouse:
         yield warehouse
 
@@ -51,11 +51,11 @@ def experiments(build_once):
 
 
 @pytest.mark.parametrize("name", PLOT_NAMES)
-def test_a_plot_of_sample_data_says_so_and_no_other_does(name, sample, lone_game, tmp_path):
+def test_a_plot_of_sample_data_says_so_and_no_other_does(name, sample, single_game, tmp_path):
     text = render_text(create_plot(name, sample), tmp_path)
     assert SAMPLE_NOTICE in text
     assert ("lastframe" if name == "effects" else "toy_sharp") in text
-    assert SAMPLE_NOTICE not in render_text(create_plot(name, lone_game), tmp_path)
+    assert SAMPLE_NOTICE not in render_text(create_plot(name, single_game), tmp_path)
 
 
 @pytest.mark.parametrize("metric", ["regret", "skill", "accuracy"])
@@ -70,8 +70,8 @@ def test_the_interval_plot_holds_the_leaderboard(sample, metric):
     ]
 
 
-def test_rows_are_drawn_best_first_even_without_intervals(lone_game, tmp_path):
-    chart = plots.leaderboard(lone_game, models=["constructor", "model:players"])
+def test_rows_are_drawn_best_first_even_without_intervals(single_game, tmp_path):
+    chart = plots.leaderboard(single_game, models=["constructor", "model:players"])
     names = [row["label"].strip() for row in chart.datasets["rows"]]
     assert names[:2] == ["best_pass", "constructor"]
     assert [line for line in render_text(chart, tmp_path).splitlines() if line in names] == names
@@ -264,9 +264,9 @@ def test_the_effect_plot_holds_each_level_and_counts_the_runs_with_no_partner(sa
     )
 
 
-def test_a_name_with_markup_stays_text(lone_game, tmp_path):
-    assert MARKUP_MODEL[:30] in render_text(plots.leaderboard(lone_game), tmp_path)
-    assert "$a^$" in render_text(plots.pitch_zones(lone_game), tmp_path)
+def test_a_name_with_markup_stays_text(single_game, tmp_path):
+    assert MARKUP_MODEL[:30] in render_text(plots.leaderboard(single_game), tmp_path)
+    assert "$a^$" in render_text(plots.pitch_zones(single_game), tmp_path)
 
 
 def test_a_plot_with_nothing_to_draw_says_so(key_only_db, tmp_path):
