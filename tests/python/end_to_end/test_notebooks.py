@@ -7,8 +7,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
+from planted_models import build_planted_database
 from support import ROOT, get_environment
 
+import sportsd
 from sportsd.notebook import parse_sql_cell
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -20,6 +22,15 @@ def execute_cells(cells, directory, *, allow_errors=False, **variables):
     client = NotebookClient(notebook, kernel_name="python3", timeout=300, allow_errors=allow_errors)
     client.execute(cwd=directory, env=get_environment(**variables))
     return notebook.cells
+
+
+def read_code_cells(paths):
+    """One kernel saves the imports. The reset keeps a notebook from using variables of the previous one."""
+    cells = []
+    for path in paths:
+        sources = [cell.source for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
+        cells += map(new_code_cell, ["%reset -f", *sources])
+    return cells
 
 
 def get_output_text(cell):
@@ -38,15 +49,7 @@ def test_six_notebooks_are_committed_without_outputs():
 @pytest.mark.parametrize("name", ["sample_db", "key_only_db"])
 def test_every_notebook_runs(name, request, tmp_path):
     db = request.getfixturevalue(name)
-    # One kernel saves the imports. The reset keeps a notebook from using variables of the previous one.
-    cells = []
-    for path in NOTEBOOKS:
-        notebook_cells = nbformat.read(path, as_version=4).cells
-        cells += map(
-            new_code_cell, ["%reset -f", *(cell.source for cell in notebook_cells if cell.cell_type == "code")]
-        )
-
-    for cell in execute_cells(cells, tmp_path, SPORTSD_DB=db):
+    for cell in execute_cells(read_code_cells(NOTEBOOKS), tmp_path, SPORTSD_DB=db):
         assert not [output.text for output in cell.outputs if output.get("name") == "stderr"], cell.source
         mime_types = [set(output.get("data", ())) - {"text/plain"} for output in cell.outputs]
         if cell.source.startswith("plots."):
@@ -59,6 +62,38 @@ def test_every_notebook_runs(name, request, tmp_path):
             # On the sample alone, the notebook adds the sample's experiments to a temporary warehouse.
             assert ("toy\\_rl & 800 & 3" in get_output_text(cell)) == (name == "sample_db")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_the_sixth_notebook_finds_each_planted_behaviour_and_nothing_else(build_once, tmp_path):
+    db = build_planted_database(build_once)
+    cells = execute_cells(read_code_cells(NOTEBOOKS[5:]), tmp_path, SPORTSD_DB=db)
+    assert get_output_text(cells[-1]).splitlines() == [
+        "openai-api/local/left_wing: prefers the left wing",
+        "openai-api/local/letter_a: prefers the letter A",
+        "openai-api/local/map_misreader: worse with the condition maponly than with text",
+        "openai-api/local/reasoner: better with the prompt reasoning than with direct",
+    ]
+    [replies] = (cell for cell in cells if "join replies" in cell.source)
+    assert "looks best" in get_output_text(replies)
+    [agreements] = (cell for cell in cells if "compare_picks" in cell.source)
+    assert agreements.outputs[0].data["text/html"].count("<tr>") == 15
+
+
+@pytest.mark.slow
+def test_a_study_of_only_partial_runs_follows_the_best_by_regret_and_passes_the_coverage_check(build_once, tmp_path):
+    db = build_planted_database(build_once)
+    cells = [*read_code_cells(NOTEBOOKS[1:2]), new_code_cell("print(*runs)")]
+    *cells, runs = execute_cells(cells, tmp_path, SPORTSD_DB=db)
+    with sportsd.connect(db) as warehouse:
+        regrets = dict(
+            warehouse.fetch("select contestant, regret from leaderboard where split = 'all' and is_partial")[1]
+        )
+        coverages = warehouse.fetch("select distinct value from plausibility where check_name = 'coverage'")[1]
+    assert [regrets[name] for name in get_output_text(runs).split()] == pytest.approx(sorted(regrets.values())[:10])
+    assert coverages == [(1,)]
+    figures = [cell.outputs[0].data["image/svg+xml"] for cell in cells if cell.source.startswith("plots.")]
+    assert all("All splits: 60 of 70 events" in figure for figure in figures[:5])
 
 
 @pytest.mark.parametrize(
