@@ -106,7 +106,7 @@ def _match_by_code(
     """Match a game whose event ids StatsBomb has replaced, or whose files were not read. None means unknown."""
     tokens = [_normalize_name(token) for token in game.code.removesuffix("_GAME").split("_")]
     match_id = int(tokens.pop()) if tokens[-1].isdecimal() else None
-    if any(fixture["game_id"] == match_id for fixture in fixtures) and match_id is not None:
+    if match_id is not None and any(fixture["game_id"] == match_id for fixture in fixtures):
         return Exclusion(game.split, game.code, "match_id", sorted({match_id, *found_ids}))
     stems = " ".join(_normalize_name(uid.partition("__")[2]) for uid in game.uids)
     known_codes = set(fifa_codes.values())
@@ -122,7 +122,8 @@ def _match_by_code(
         return Exclusion(game.split, game.code, "teams", sorted(paired_ids | found_ids))
     if found_ids:
         return Exclusion(game.split, game.code, "event_uuid", sorted(found_ids))
-    is_identified = len(tokens) == 2 and (match_id is not None or known_codes.issuperset(tokens))
+    is_generated_code = match_id is not None and game.code.endswith("_GAME")
+    is_identified = len(tokens) == 2 and (is_generated_code or known_codes.issuperset(tokens))
     # An identified game can still be a named team's game against one whose spelling has no code here.
     is_possible = any(
         not is_identified or (any(map(is_named, row["teams"])) and not fifa_codes.keys() >= set(row["teams"]))

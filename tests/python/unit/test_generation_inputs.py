@@ -57,6 +57,7 @@ def catalog_connection(tmp_path_factory):
         ("men", [("g__001m00_Saudi_Arabia_X", ""), ("g__002m00_Mexico_Y", "")], ("teams", [4])),
         ("men", [("ARG_FRA_GAME__a", "other")], ("absent", [])),
         ("men", [("Lyon_Nice_999_GAME__a", "other")], ("absent", [])),
+        ("men", [("group_stage_17__a", "replaced")], None),
         ("men", [("g7__a", "replaced")], None),
         ("men", [("ARG_HRV_GAME__a", "replaced")], None),
         ("men", [("ESP_GER_GAME__a", "replaced")], None),
