@@ -11,8 +11,8 @@ from typing import Any, Literal, NamedTuple
 from sportsd.core.errors import SportsdError
 from sportsd.generation.database import Connection, fetch_rows
 from sportsd.reading.files import decode_text, name_file_in_errors, read_bytes
+from sportsd.reading.listing import list_key_files
 from sportsd.reading.tables import read_table
-from sportsd.release_format import get_key_path
 
 _MAX_NAMED_GAMES = 20
 
@@ -39,13 +39,12 @@ class Exclusion(NamedTuple):
 
 def read_release_games(releases: Sequence[str]) -> list[ReleaseGame]:
     games: dict[tuple[str, str, str], ReleaseGame] = {}
-    pattern = get_key_path(Path(), "[!.]*", "ground_truth").as_posix()
     for release in releases:
-        paths = sorted(Path(release).expanduser().glob(pattern, case_sensitive=False))
-        if not paths:
+        files = [file for file in list_key_files(Path(release).expanduser()) if file.role == "ground_truth"]
+        if not files:
             raise SportsdError(f"Cannot exclude {release}: it has no answer_key/<split>_ground_truth.csv.")
-        for path in paths:
-            split = path.name.lower().removesuffix("_ground_truth.csv")
+        for file in files:
+            path, split = Path(file.path), (file.split or "unnamed").lower()
             with name_file_in_errors(path):
                 rows = read_table(decode_text(read_bytes(path))).to_records()
             if not rows or not all(row.get("uid") for row in rows):
