@@ -46,7 +46,7 @@ FRAME_ERRORS = ("no_actor", "rotated", "actor_far_from_ball", "keeper_at_wrong_e
 
 @dataclass(frozen=True)
 class GenerationSummary:
-    """The content of generation.json. docs/generation.md explains the measures."""
+    """The content of generation.json. docs/generation.md lists the fields."""
 
     package_version: str
     value_definition: str
