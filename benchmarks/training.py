@@ -31,13 +31,15 @@ TEMPLATES = {
     "in `<think>`": "<think>{}</think>\nANSWER: {}",
     "as plain text": "{}\nANSWER: {}",
     "as plain text, with no `ANSWER:`": "{}\nMy choice is {}.",
+    "as plain text, after the answer": "ANSWER: {1}\n{0}",
 }
 
 type Comparison = tuple[str, Callable[[], object], str, Callable[[], object]]
 
 
 def create_reasoning(generator: random.Random) -> str:
-    return " ".join(generator.choices(SENTENCES, k=50))[: COMPLETION_LENGTH - 28] + "."
+    """Cut at a sentence's end, since a fragment such as "Teammate A." would state a choice."""
+    return " ".join(generator.choices(SENTENCES, k=50))[:COMPLETION_LENGTH].rpartition(". ")[0] + "."
 
 
 def create_comparisons(warehouse: sportsd.Warehouse) -> Iterator[Comparison]:

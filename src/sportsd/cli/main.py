@@ -14,6 +14,7 @@ COMMANDS = (
     "build",
     "score",
     "import",
+    "ensemble",
     "leaderboard",
     "compare",
     "sql",

@@ -39,3 +39,7 @@ def write_run_files(directory: Path, name: str, contents: Mapping[Path, bytes], 
         with write_file_atomically(path) as temporary_path:
             temporary_path.write_bytes(content)
     return stale_paths
+
+
+def describe_stale_file(path: Path) -> str:
+    return f"Renamed {path}, which is from the replaced run, to .{path.name}.replaced"

@@ -14,9 +14,11 @@ type Example = dict[str, Any]
 MESSAGE_COLUMNS = {"grpo": ("prompt",), "sft": ("prompt", "completion"), "dpo": ("prompt", "chosen", "rejected")}
 
 _EVENTS_PER_BATCH = 1000
-# An old warehouse's adapter may already stand in for a mart, with an empty temporary table.
+# An old warehouse's adapter may already shadow a mart.
 _BATCHED_MARTS_QUERY = """
-    select unnest(['options', 'positions']) except select table_name from duckdb_tables() where temporary
+    select unnest(['options', 'positions'])
+    except
+    select table_name from information_schema.tables where table_catalog = 'temp'
 """
 _BATCHES_QUERY = """
     select split, min(uid), max(uid)

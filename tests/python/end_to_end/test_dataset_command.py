@@ -4,6 +4,7 @@ import pyarrow.parquet as pq
 import pytest
 import yaml
 from pytest import approx
+from stored_studies import extract_study
 
 import sportsd
 from sportsd.cli.main import main
@@ -24,6 +25,12 @@ def test_holdout_has_other_games_and_its_runs_score_as_in_the_source(sample, tmp
     )
     score = sample.score(tmp_path / "holdout/responses/men/responses_toy_sharp.json")
     assert [(approx(score.regret),)] == sample.fetch(query, [test])[1]
+
+
+def test_a_warehouse_of_format_2_is_exported_without_a_rebuild(tmp_path):
+    with sportsd.connect(extract_study(tmp_path, 2) / "sportsd.duckdb") as warehouse:
+        summary = export_dataset(warehouse, tmp_path / "data", condition="text", holdout=0)
+        assert summary.row_counts == {"train": len(warehouse.rows("from events"))}
 
 
 def test_the_cache_key_of_datasets_changes_with_the_files(sample, tmp_path):

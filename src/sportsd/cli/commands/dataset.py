@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("output_directory", type=Path, metavar="OUTPUT_DIR", help="a new or empty directory")
     add("--format", default="grpo", help="grpo (default), sft or dpo")
-    add("--condition", default="full", help="full (default), lastframe, maponly or text")
+    add("--condition", default="full", help="full (default), lastframe, maponly, text or NAME=INPUTS")
     add(
         "--holdout",
         type=float,
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--seed", type=int, default=0, metavar="N", help="seed of the holdout and the drawn answers (default: 0)")
     add("--max-frames", type=int, metavar="N", help="include N evenly spaced frames, including the last")
-    add("--prompt", type=Path, metavar="FILE", help="a Jinja template that replaces the condition's")
+    add("--prompt", help="direct, reasoning, or a Jinja template's file, as in `sportsd run`")
     add_db_option(parser)
 
 

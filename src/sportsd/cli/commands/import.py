@@ -12,11 +12,10 @@ examples:
 """
 
 import argparse
-import sys
 from pathlib import Path
 
 from sportsd.cli.common import add_db_option
-from sportsd.core.formatting import escape_control_characters
+from sportsd.core.formatting import escape_control_characters, print_diagnostic
 from sportsd.warehouse import connect
 
 
@@ -34,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from sportsd.importing import import_responses
+    from sportsd.importing.run_files import describe_stale_file
 
     with connect(args.db) as warehouse:
         summary = import_responses(
@@ -51,10 +51,9 @@ def run(args: argparse.Namespace) -> int:
         problems = "".join(f", {count} {problem}" for problem, count in file.score.problems.items())
         print(escape_control_characters(f"{file.path}: {file.n_entries} entries{problems}"))
         for warning in filter(None, [file.score.refusal, file.score.warning]):
-            print(escape_control_characters(f"WARNING: {file.path} {warning}"), file=sys.stderr)
+            print_diagnostic(f"WARNING: {file.path} {warning}")
     if summary.n_failed:
-        print(f"WARNING: {summary.n_failed} requests failed, and their events have no entry.", file=sys.stderr)
+        print_diagnostic(f"WARNING: {summary.n_failed} requests failed, and their events have no entry.")
     for path in summary.stale_paths:
-        message = f"Renamed {path}, which is from the replaced run, to .{path.name}.replaced"
-        print(escape_control_characters(message), file=sys.stderr)
+        print_diagnostic(describe_stale_file(path))
     return 0
