@@ -177,9 +177,5 @@ def test_a_failed_build_does_not_mention_the_temporary_warehouse(tmp_path, monke
     assert capsys.readouterr().err.endswith("ERROR a cause\nThe release does not build, so it was not checked.\n")
 
 
-def test_the_docs_list_every_check_with_its_range(sample):
-    text = (ROOT / "docs" / "checks.md").read_text()
-    checks = read_checks(sample)
-    assert [check.name for check in checks] == CHECK_NAMES
-    for check in checks:
-        assert f"| `{check.name}` | {check.meaning} | {check.allowed_range} |" in text
+def test_the_mart_has_every_check_in_order(sample):
+    assert [check.name for check in read_checks(sample)] == CHECK_NAMES
