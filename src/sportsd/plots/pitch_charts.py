@@ -87,11 +87,11 @@ def create_positions_chart() -> alt.LayerChart:
 
 
 def _create_offside_layers() -> list[alt.Chart]:
-    """The dataset `offside` has the line's x."""
+    """The dataset `offside` has the line's x, and `align` for its label."""
     line = alt.Chart(alt.NamedData("offside")).encode(x=_X)
     return [
         line.mark_rule(color=LIGHT["amber"], strokeWidth=1.5, y=16, y2=alt.ExprRef("height - 20"), clip=True),
-        line.mark_text(text="Offside line", color=LIGHT["muted"], fontSize=11, y=8, clip=True),
+        line.mark_text(text="Offside line", color=LIGHT["muted"], fontSize=11, y=8, align=alt.ExprRef("datum.align")),
     ]
 
 

@@ -40,9 +40,9 @@ def get_letter_boxes(report):
 def test_the_best_option_is_explained_against_the_players_choice(report, db):
     open_event(report, write_page(db), RISKY_UID)
     assert report.page.inner_text(".explanation") == (
-        "Best by this model is the pass to A: it succeeds 11% of the time, and is worth 0.5000 if it does and 0.0000 "
-        "if not; the player chose the pass to B, which is likelier to succeed (95%) but gains less if it does "
-        "(0.0200), and so is worth 0.0370 less on average."
+        "Best by this model is the pass to A (0.4\N{NO-BREAK SPACE}m offside in the frame): it succeeds 11% of the "
+        "time, and is worth 0.5000 if it does and 0.0000 if not; the player chose the pass to B, which is likelier to "
+        "succeed (95%) but gains less if it does (0.0200), and so is worth 0.0370 less on average."
     )
     assert [[cell[0] for cell in row[1:]] for row in report.get_table("Risk and reward")] == [
         ["11%", "0.5000", "0.0000", "0.0550"],
@@ -50,7 +50,7 @@ def test_the_best_option_is_explained_against_the_players_choice(report, db):
         ["95%", "0.0200", "\N{MINUS SIGN}0.0200", "0.0180"],
         ["100%", "0.0010", "0.0000", "0.0010"],
     ]
-    expect(report.page.locator(".offside")).to_have_text("⚑ 0.4 m offside in the frame")
+    expect(report.page.locator(".offside")).to_have_text("⚑ 0.4 m offside")
     assert VALUE_DEFINITION in report.get_text()
     assert "VAEP" not in report.get_text()
     assert "Optimal" not in report.get_text()

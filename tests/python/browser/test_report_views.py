@@ -117,7 +117,9 @@ def test_partial_runs_on_the_same_events_are_ranked_with_the_players_there(repor
     assert [(name, row[0][0], parse_number(row[3][0])) for name, row in rows if row[0][0]] == [
         (name, str(index + 1), approx_rounded(regret)) for index, (name, regret) in enumerate(expected)
     ]
+    verdict = report.page.inner_text("tr[data-row=trial] .verdict")
     report.click("trial")
+    assert report.page.inner_text(".verdict").startswith(verdict)
     assert "among those on its 34 events" in report.get_text()
     [reference] = report.get_chart_rows("regret", "'rule mark'")
     assert reference["value"] == pytest.approx(dict(expected)["players"])

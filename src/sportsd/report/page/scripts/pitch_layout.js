@@ -67,7 +67,7 @@ function positionLetters(players, arrows, view) {
   return letters.map(({ player, ...point }) => ({ ...player, ...view.toMetres(point), x2: player.x, y2: player.y }));
 }
 
-// An arrow stops short of its target's letter. Arrows to one target run side by side.
+// The arrow of a pass stops short of the teammate's letter. Arrows to one target run side by side.
 function positionArrows(ball, arrows, view) {
   return arrows.map((arrow) => {
     const [start, end] = [view.toPixels(ball), view.toPixels(arrow)];
@@ -80,15 +80,18 @@ function positionArrows(ball, arrows, view) {
     });
     const tail = getPoint(0);
     const angle = 90 - (Math.atan2(direction.y, direction.x) * 180) / Math.PI;
-    return { kind: arrow.kind, action: arrow.action, ...getPoint(Math.max(length / 2, length - LETTER_RADIUS - 9)), x2: tail.x, y2: tail.y, angle };
+    return { kind: arrow.kind, action: arrow.action, ...getPoint(Math.max(length / 2, length - (arrow.role ? LETTER_RADIUS + 9 : 3))), x2: tail.x, y2: tail.y, angle };
   });
 }
 
 // Fills the datasets of the chart "positions". `focusPoints` must be in view.
-function layOutEventPitch(spec, outerWidth, { ball, players, arrows, focusPoints }) {
+function layOutEventPitch(spec, outerWidth, { ball, players, arrows, offsideLine, focusPoints }) {
   const view = fitPitchView(focusPoints, outerWidth - 2 * spec.padding);
   spec.datasets.arrows = ball ? positionArrows(ball, arrows, view) : [];
   spec.datasets.letters = positionLetters(players, spec.datasets.arrows, view);
+  const offsideShare = view.toPixels({ x: offsideLine, y: 0 }).x / view.width;
+  const isLineInView = offsideLine != null && offsideShare > 0 && offsideShare < 1;
+  spec.datasets.offside = isLineInView ? [{ x: offsideLine, align: offsideShare > 0.85 ? "right" : offsideShare < 0.15 ? "left" : "center" }] : [];
   spec.config.legend.layout = { bottom: { direction: "vertical", margin: 4 } };
   spec.height = view.height + PITCH_FOOTER_HEIGHT;
   for (const { encoding } of spec.layer) {

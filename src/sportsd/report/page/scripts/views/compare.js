@@ -128,7 +128,7 @@ function describeConclusion(a, b, gap) {
 }
 
 function renderTestNotes(sides, gap) {
-  const playerGap = sides.some((row) => row.kind === "human") && sides.map(getPlayerGap).find(Boolean);
+  const playerGap = sides.some((row) => row.kind === "human") && sides.map(getLeaderboardGap).find(Boolean);
   return [
     renderNote(`In ${formatScope(gap.split)}, over ${formatSize(gap)}, `,
       `A’s regret minus B’s is ${formatMeasure(gap.regret_diff, "regret_diff")} (${formatInterval(gap, "regret_diff")}). `,
@@ -141,7 +141,7 @@ function renderTestNotes(sides, gap) {
       gap.is_significant && `, so the gap ${gap.is_separated ? "is clear even" : "is not clear"} if you picked this pair after seeing the results`,
       ". Rank ranges use this test."),
     playerGap?.p_holm != null && playerGap.family_size > 1 && renderNote(
-      `The leaderboard’s verdict adjusts for the ${formatCount(playerGap.family_size, "run")} with this condition and probe, `,
+      `The leaderboard’s verdict adjusts for ${formatCount(playerGap.family_size, "run")} with this condition and probe, `,
       `each against the players: ${formatPValue(playerGap.p_holm)}.`),
   ];
 }

@@ -8,7 +8,7 @@ const NEAR_OFFSIDE_METRES = 1;
 
 const hasPicked = (answer, option) => answer?.actions?.includes(option.action) ?? false;
 const hasFeatures = (option) => [option.success_probability, option.success_value, option.failure_value].every((value) => value != null);
-const formatOption = (option) => (option.is_shot ? "the shot" : `the pass to ${option.action}`);
+const formatOption = (option) => (option.is_shot ? "the shot" : `the pass to ${option.action}${option.offside_margin > 0 ? ` (${describeOffside(option)} in the frame)` : ""}`);
 
 // A chance that is neither 0 nor 1 never rounds to either.
 function formatChance(value) {
@@ -19,8 +19,8 @@ function formatChance(value) {
 
 function describeOffside({ offside_margin: margin }) {
   if (margin == null || margin < -NEAR_OFFSIDE_METRES) return null;
-  if (margin === 0) return "level with the offside line";
-  return `${Math.abs(margin) < 0.05 ? "under 0.1" : formatFixed(Math.abs(margin), 1)}\u00a0m ${margin > 0 ? "offside" : "onside"} in the frame`;
+  if (margin === 0) return "on the offside line";
+  return `${Math.abs(margin) < 0.05 ? "under 0.1" : formatFixed(Math.abs(margin), 1)}\u00a0m ${margin > 0 ? "offside" : "onside"}`;
 }
 
 // The selected runs are always named.
@@ -142,7 +142,6 @@ function renderPositionsCard(event, options, answers, description) {
   }
   const wholePitch = [{ x: 0, y: 0 }, { x: data.pitch.length, y: data.pitch.width }];
   const focusPoints = players.length > 1 ? [...players, ...options.filter((option) => option.is_shot).map(getTarget)] : wholePitch;
-  const offsideRows = offsideLine == null ? [] : [{ x: offsideLine }];
   const note = [
     ball ? `The ball is at x = ${formatFixed(ball.x, 1)} m, y = ${formatFixed(ball.y, 1)} m.` : UNKNOWN_BALL_NOTE,
     "The team attacks the goal on the right.",
@@ -153,8 +152,8 @@ function renderPositionsCard(event, options, answers, description) {
     definition: "positions",
     tags: description.tags,
     caption: [description.caption, note, selectedAnswer && `The selected run is ${selectedAnswer.contestant}.`].filter(Boolean).join(" "),
-    datasets: { rows: players, offside: offsideRows },
+    datasets: { rows: players },
     domains: { role: getDistinct(players, "role").reverse(), ...(arrows.length > 0 && { kind: getDistinct(arrows, "kind") }) },
-    layOut: (spec, width) => layOutEventPitch(spec, width, { ball, players, arrows, focusPoints }),
+    layOut: (spec, width) => layOutEventPitch(spec, width, { ball, players, arrows, offsideLine, focusPoints }),
   }));
 }

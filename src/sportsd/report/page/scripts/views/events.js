@@ -54,7 +54,7 @@ function defineEventNameColumn(linkParameters) {
   });
 }
 
-const defineOptimalActionColumn = () => defineColumn("optimal", BEST_OPTION_LABEL, { getValue: (row) => getOptimalActions(row).join(", ") });
+const defineOptimalActionColumn = () => defineColumn("optimal", "Best option", { getValue: (row) => getOptimalActions(row).join(", ") });
 
 // The pick and the regret of one contestant. `regretKey` is also the value of `sort` in the URL.
 function defineAnswerColumns(key, title, getRowAnswer, regretKey = `${key}_regret`) {

@@ -172,14 +172,14 @@ function describeExperimentResult(row, split) {
     `In ${formatScope(split)}${row.step_label == null ? "" : `, at its reported step, ${formatStepLabel(row.step_label)}`}, `,
     `over ${formatCount(row.n_repeats, "repeat")} and ${formatCount(row.n_events, "event")}: its ${metric} minus the players’ is `,
     `${formatMeasure(row[key], key)} (${formatInterval(row, key)}${pValue == null ? "" : `; ${formatPValue(pValue)}, not adjusted`}). `,
-    `${describeBetterDirection(metric)}, it is better than the players. `,
+    `A gap ${getFavourableSign(metric)} favours it. `,
     row.note && `${row.note} `,
     row.n_repeats < 3 && "With under three repeats, the variation between repeats is poorly known.",
   ];
 }
 
 const getPValueKey = (metric) => (metric === "regret" ? "p_value" : `${metric}_p_value`);
-const describeBetterDirection = (metric) => (metric === "regret" ? "Below 0" : "Above 0");
+const getFavourableSign = (metric) => (metric === "regret" ? "below 0" : "above 0");
 
 function renderExperimentView() {
   const key = { experiment: getQueryParameter("name"), condition: getQueryParameter("condition") ?? "full" };
@@ -245,7 +245,7 @@ function renderExperimentGapsCard(row) {
   ];
   const name = formatExperiment(row);
   const note = `The ${metric} of ${name}${row.step_label == null ? "" : ` at step ${formatStepLabel(row.step_label)}`} minus the other’s, paired by event. `
-    + `${describeBetterDirection(metric)}, ${name} is better. The p-values are not adjusted.`;
+    + `A gap ${getFavourableSign(metric)} favours ${name}. The p-values are not adjusted.`;
   return gaps.length > 0 && renderCard("Against the best other experiments",
     renderNote(note, " For any other pair, use ", renderCode("sportsd compare"), "."),
     renderTable("Gaps to other experiments", columns, gaps, describeExperimentExport([row], { names: [name], split: row.split },

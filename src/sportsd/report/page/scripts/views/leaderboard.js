@@ -10,6 +10,10 @@ const PLAYER_FAMILY_NOTE = "The verdict against the players tests the paired gap
 
 // A row of a partial group holds its own gap, to the players on the group's events.
 const getPlayerGap = (row) => (row.group_id ? row : getPlayerGaps(row.contestant, row.split, row.probe)[0]);
+const findGroupRow = (row) => row.is_partial
+  && getSplitGroupMetrics(row.split).find((other) => other.contestant === row.contestant && other.probe === row.probe);
+// The test that the leaderboard shows for a row of `metrics`. A partial run's family is its group.
+const getLeaderboardGap = (row) => (findGroupRow(row) ? { ...findGroupRow(row), is_partial: true } : getPlayerGap(row));
 const getRowGroup = (row) => (data.keyReaders.includes(row.contestant) ? KEY_READERS_HEADING : row.is_partial ? PARTIAL_RUNS_HEADING : undefined);
 const isCompleteRun = (row) => row.kind === "model" && !row.is_partial;
 

@@ -32,7 +32,7 @@ function renderModelView() {
     renderHeading(name),
     getQueryParameter("split") && split !== getSplit() && renderWarning(`This run has no scores for ${formatScope(getSplit())}.`),
     probe !== getProbe() && renderWarning(`This run has no probe ${getProbe()} here, so its headline probe is shown.`),
-    renderIntroduction(renderPlayerVerdict(gap), ` It does better than the player in ${formatCount(gap.n_won, "event")}, `,
+    renderIntroduction(renderPlayerVerdict(getLeaderboardGap(run)), ` It does better than the player in ${formatCount(gap.n_won, "event")}, `,
       `the same in ${formatCount(gap.n_tied)} and worse in ${formatCount(gap.n_lost)}. `,
       `Scored in ${formatScope(split)}, on ${describeProbe(run.probe)}.`),
     renderControls(renderSplitSwitch(split, ownSplits), renderProbeSwitch(probe, ownProbes)),
@@ -60,7 +60,7 @@ function describeRun(run, overrides, ...notes) {
 
 // A partial run is ranked among the runs on the same events.
 function createRankTile(run) {
-  const groupRow = run.is_partial && getSplitGroupMetrics(run.split).find((row) => row.contestant === run.contestant && row.probe === run.probe);
+  const groupRow = findGroupRow(run);
   const row = groupRow || run;
   if (row.rank == null) return ["Rank by regret", MISSING_VALUE, run.is_headline ? "a partial run has none" : "headline probe only"];
   const range = formatRankRange(row);
