@@ -3,45 +3,59 @@
 from typing import Any
 
 from sportsd.report.selection import RunSelection
-from sportsd.report.tables import INDEXED_KEY, read_table
+from sportsd.report.tables import INDEXED_KEY
 from sportsd.warehouse import Warehouse
 
 # Both are in characters. The second applies to a reply's text and to its reasoning, separately.
 MAX_TOTAL_LENGTH = 10_000_000
 MAX_FIELD_LENGTH = 12_000
 
+# Runs named with --model come first. The rest of the size goes to every run's costliest decisions in turn.
+_SELECTION_QUERY = """
+    with reply_lengths as materialized (
+        select contestant, split, uid, list_position($names, contestant) as run_index,
+            least(coalesce(length(text), 0), $field_length)
+                + least(coalesce(length(reasoning), 0), $field_length) as reply_length
+        from replies where list_contains($names, contestant)
+    ),
+    ranked_replies as (
+        select reply_lengths.*,
+            row_number() over (partition by contestant order by regret desc nulls last, split, uid) as regret_rank
+        from reply_lengths left join (
+            select contestant, split, uid, regret from scores where is_headline and list_contains($names, contestant)
+        ) using (contestant, split, uid)
+    ),
+    selected_replies as (
+        select contestant, split, uid, sum(reply_length) over (
+            order by run_index > $requested_count, regret_rank, run_index rows unbounded preceding
+        ) <= $total_length as is_included
+        from ranked_replies
+    )
+    select contestant, count(*) as n_replies, list([contestant, split, uid]) filter (is_included) as included_keys
+    from selected_replies group by contestant order by contestant
+"""
 
-def _truncate_field(name: str) -> str:
-    """SQL for a field without its middle. The answer usually stands at the end."""
-    half = MAX_FIELD_LENGTH // 2
-    marker = f"format(e'\\n\\n[{{{{:,}}}} characters omitted]\\n\\n', length({name}) - {MAX_FIELD_LENGTH})"
-    truncated = f"left({name}, {half}) || {marker} || right({name}, {half})"
-    return f"if(length({name}) > {MAX_FIELD_LENGTH}, {truncated}, {name}) as {name}"
-
-
-def _get_selection_ctes(requested_count: int) -> str:
-    """Runs named with --model come first. The rest of the size goes to every run's costliest decisions in turn."""
-    length = " + ".join(f"least(coalesce(length({name}), 0), {MAX_FIELD_LENGTH})" for name in ("text", "reasoning"))
-    return f"""
-        reply_lengths as (
-            select contestant, split, uid, {length} as reply_length,
-                list_position([{{names}}], contestant) as run_index
-            from replies where contestant in ({{names}})
-        ),
-        ranked_replies as (
-            select reply_lengths.*,
-                row_number() over (partition by contestant order by regret desc nulls last, split, uid) as regret_rank
-            from reply_lengths left join (
-                select contestant, split, uid, regret from scores where is_headline and contestant in ({{names}})
-            ) using (contestant, split, uid)
-        ),
-        selected_replies as (
-            select contestant, split, uid from ranked_replies
-            qualify sum(reply_length) over (
-                order by run_index > {requested_count}, regret_rank, run_index rows unbounded preceding
-            ) <= {MAX_TOTAL_LENGTH}
-        )
-    """
+# A separate query, so that only the selected texts enter a join or a sort. A long field loses its middle, since
+# the answer usually stands at the end.
+_TEXT_QUERY = rf"""
+    with {INDEXED_KEY},
+    selected_replies as materialized (
+        from replies where [contestant, split, uid] in (select unnest($keys::varchar[][]))
+    ),
+    truncated_replies as (
+        select contestant, split, uid, stop_reason, output_tokens, list_transform([text, reasoning], lambda field: if(
+            length(field) > $field_length,
+            left(field, $field_length // 2)
+                || format(e'\n\n[{{:,}} characters omitted]\n\n', length(field) - $field_length)
+                || right(field, $field_length // 2),
+            field
+        )) as fields
+        from selected_replies
+    )
+    select contestant, event_index, fields[1] as text, fields[2] as reasoning, stop_reason, output_tokens
+    from truncated_replies join (select split, uid, event_index from indexed_events) using (split, uid)
+    order by contestant, event_index
+"""
 
 
 def read_replies(warehouse: Warehouse, selection: RunSelection, *, enabled: bool) -> dict[str, Any]:
@@ -51,21 +65,18 @@ def read_replies(warehouse: Warehouse, selection: RunSelection, *, enabled: bool
         return {"status": "absent"}
     if not enabled:
         return {"status": "omitted"}
-    names = list(dict.fromkeys([*selection.requested, *selection.detailed]))
-    query = f"""
-        with {INDEXED_KEY}, {_get_selection_ctes(len(selection.requested))}
-        select contestant, event_index, {_truncate_field("text")}, {_truncate_field("reasoning")},
-            stop_reason, output_tokens
-        from replies
-        semi join selected_replies using (contestant, split, uid)
-        join (select split, uid, event_index from indexed_events) using (split, uid)
-        where contestant in ({{names}})
-        order by contestant, event_index
-    """
-    counts = "select contestant, count(*) from replies where list_contains(?, contestant) group by contestant"
+    parameters = {
+        "names": list(dict.fromkeys([*selection.requested, *selection.detailed])),
+        "requested_count": len(selection.requested),
+        "field_length": MAX_FIELD_LENGTH,
+        "total_length": MAX_TOTAL_LENGTH,
+    }
+    _, runs = warehouse.fetch(_SELECTION_QUERY, parameters)
+    keys = [key for _, _, included_keys in runs for key in included_keys or []]
+    columns, rows = warehouse.fetch(_TEXT_QUERY, {"keys": keys, "field_length": MAX_FIELD_LENGTH})
     return {
         "status": "included",
-        "table": read_table(warehouse, query, names),
-        "counts": warehouse.fetch(counts, [names])[1],
+        "table": {"columns": columns, "rows": rows},
+        "counts": [(contestant, reply_count) for contestant, reply_count, _ in runs],
         "maxTotalLength": MAX_TOTAL_LENGTH,
     }

@@ -218,7 +218,7 @@ _HAS_EXPERIMENTS_QUERY = """
 """
 
 
-def read_table(warehouse: Warehouse, sql: str, contestants: list[str] | None = None) -> dict[str, Any]:
+def _read_table(warehouse: Warehouse, sql: str, contestants: list[str] | None = None) -> dict[str, Any]:
     """The `columns` and `rows` of `sql`, in which each `{names}` stands for the list `contestants`."""
     # A list of constants, unlike a subquery, is pushed down into the views, which then skip the other runs.
     if contestants is not None:
@@ -230,10 +230,10 @@ def read_table(warehouse: Warehouse, sql: str, contestants: list[str] | None = N
 def read_tables(warehouse: Warehouse, selection: RunSelection) -> dict[str, Any]:
     detailed = [*get_reference_names(warehouse), *selection.detailed]
     return (
-        {name: read_table(warehouse, sql) for name, sql in _QUERIES.items()}
-        | {name: read_table(warehouse, sql, detailed) for name, sql in _DETAIL_QUERIES.items()}
-        | {"tendencies": read_table(warehouse, _TENDENCIES_QUERY, selection.with_tendencies)}
-        | {"ratings": read_table(warehouse, _RATINGS_QUERY, selection.with_ratings)}
+        {name: _read_table(warehouse, sql) for name, sql in _QUERIES.items()}
+        | {name: _read_table(warehouse, sql, detailed) for name, sql in _DETAIL_QUERIES.items()}
+        | {"tendencies": _read_table(warehouse, _TENDENCIES_QUERY, selection.with_tendencies)}
+        | {"ratings": _read_table(warehouse, _RATINGS_QUERY, selection.with_ratings)}
     )
 
 
@@ -242,7 +242,7 @@ def read_grouped_tables(warehouse: Warehouse) -> tuple[dict[str, Any], bool]:
     has_experiments = bool(warehouse.rows(_HAS_EXPERIMENTS_QUERY))
     queries = {name: sql.format(has_experiments=has_experiments) for name, sql in _EXPERIMENT_QUERIES.items()}
     try:
-        tables = {name: read_table(warehouse, sql) for name, sql in queries.items()}
+        tables = {name: _read_table(warehouse, sql) for name, sql in queries.items()}
         return tables | {"group_metrics": _read_group_metrics(warehouse)}, False
     except OutdatedWarehouseError:
         return {name: {"columns": [], "rows": []} for name in [*queries, "group_metrics"]}, True

@@ -104,7 +104,10 @@ function renderRegretPartsCard(run) {
 function describeAblation(gap) {
   if (gap.regret_diff == null) return "no event in common";
   if (gap.p_holm == null) return "not tested";
-  const finding = !gap.is_significant ? "no clear difference" : gap.regret_diff > 0 ? "yes, better with the clip" : "no, better without it";
+  // A user's own condition need not omit the clip.
+  const omitsClip = tables.conditions.some((row) => row.condition === gap.condition);
+  const findings = omitsClip ? ["yes, better with the clip", "no, better without it"] : ["full is better", "this condition is better"];
+  const finding = gap.is_significant ? findings[gap.regret_diff > 0 ? 0 : 1] : "no clear difference";
   return gap.is_partial ? `${finding} (on ${formatCount(gap.n_events, "shared event")})` : finding;
 }
 
@@ -131,7 +134,7 @@ function renderAblationsCard(run) {
   ];
   const partialGaps = gaps.filter((gap) => gap.is_partial);
   const description = describeExport({ names: [run.model], split: run.split, probe: run.probe, size: gaps.find((gap) => !gap.is_partial) },
-    "Each condition’s regret minus that with the full clip, paired by event, so above 0 the clip helps.",
+    "Each condition’s regret minus that with the full clip, paired by event, so above 0 the full clip is better.",
     ...partialGaps.map((gap) => `The gap of ${gap.condition} covers ${formatCount(gap.n_events, "event")}, as a run is partial.`), INTERVAL_NOTE);
   const testNote = "The answer and p are the pair’s own test. Holm’s p adjusts for the models that have that condition and probe.";
   const datasets = {
@@ -139,7 +142,7 @@ function renderAblationsCard(run) {
     reference: [{ label: "Full clip", kind: "baseline", value: 0 }],
   };
   return renderCard(title,
-    renderNote("Each condition against the full clip, paired by event. Right of the line, the clip helps.",
+    renderNote("Each condition against the full clip, paired by event. Right of the line, the full clip is better.",
       gaps.some((gap) => gap.probe !== gap.full_probe) && " Where two probes are named, the gap also reflects the different questions."),
     datasets.rows.length > 0 && renderChart("Ablations", { definition: "ablations", ...description, datasets }),
     renderTable("Ablations", columns, gaps, { ...description, caption: `${description.caption} ${testNote}` }),
