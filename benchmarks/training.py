@@ -31,7 +31,6 @@ TEMPLATES = {
     "in `<think>`": "<think>{}</think>\nANSWER: {}",
     "as plain text": "{}\nANSWER: {}",
     "as plain text, with no `ANSWER:`": "{}\nMy choice is {}.",
-    "as plain text, after the answer": "ANSWER: {1}\n{0}",
 }
 
 type Comparison = tuple[str, Callable[[], object], str, Callable[[], object]]

@@ -16,6 +16,7 @@ from sportsd.importing.run_files import validate_run_name, write_run_files
 from sportsd.reading.files import FileFormatError, name_file_in_errors
 from sportsd.warehouse import Score, Warehouse
 
+# Staging has the whole key, whatever the build's subset.
 # Anthropic's custom_id allows 64 letters, digits, - and _, which a uid may exceed.
 _EVENTS_QUERY = """
     select
@@ -24,7 +25,7 @@ _EVENTS_QUERY = """
         md5(split || '/' || uid) as custom_id,
         list(action) as actions,
         min(action) filter (where action_type = 'shot') as shot_action
-    from options
+    from sportsd_internal.stg_sportsd__options
     group by split, uid
 """
 

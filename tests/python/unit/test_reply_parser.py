@@ -52,6 +52,8 @@ CHOICES = {
         "Answer: A pass to B",
         "ANSWER: B because A is marked",
         "ANSWER: B (not A)",
+        "ANSWER: B\nB is marked, but has a step on his man.",
+        "I cannot see the clip, but ANSWER:\tB",
         "ANSWER: B, 10 m away",
         "ANSWER: A\nWait. Corrected:\nANSWER: B",
         "Answer: A. Actually, I would pass to B.",

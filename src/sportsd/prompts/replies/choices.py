@@ -45,6 +45,8 @@ class _Parser:
         action, end, has_label = claims[-1]
         if action is None:
             return self.parse(text[end:]) if has_label else None
+        if len(claims) == 1 and end >= len(text) - 1:
+            return action
         text, lower = text[end:], lower[end:]
         if corrections := list(patterns.CORRECTION.finditer(lower)):
             return self.parse(text[corrections[-1].end() :])
@@ -62,7 +64,7 @@ class _Parser:
         for label in islice(patterns.REVERSED_LABEL.finditer(lower[::-1]), _MAX_FIELD_COUNT):
             start, end = len(text) - label.end(), len(text) - label.start()
             prefix = _get_prefix(patterns.SENTENCE_START, lower, start)
-            line = re.split(r"\n|\? |\{", prefix)[-1]
+            line = re.split(r"\n|\? |\{| but ", prefix)[-1]
             is_plain = not line or bool(patterns.PLAIN_PREFIX.fullmatch(line))
             is_nested = label["quote"] and text.count("{", 0, start) - text.count("}", 0, start) > 1
             if is_nested or patterns.HYPOTHESIS.search(prefix) or (not is_plain and patterns.DISMISSAL.search(line)):

@@ -31,11 +31,11 @@ CLAUSE_START = re.compile(r"(?s:.*)(?:[.!?;,]\s|\n| so )")
 SENTENCE_START = re.compile(r"""(?s:.*)(?:\.\s|!\s|\n(?<![:\n]\n)|(?:,(?<![a-z],)|ll,|ue,|se,)\s*(?=["']))""")
 SENTENCE_END = re.compile(r"""\.(?!\w)|!|\n|,\s*["'][\w ]+["'] ?:""")
 DISJUNCTION = re.compile(r"(?:\b(?:or|and)\s|/|\},? ) *\Z")
-CORRECTION = re.compile(rf"[\n.!?,;(—-][ (\[#]*+(?:but,? |oh,? |)(?:{_any('correction')}|no[,.!])(?![a-z])")
+CORRECTION = re.compile(rf"[\n.!?,;(—-][ (\[#]{{0,8}}+(?:but,? |oh,? |)(?:{_any('correction')}|no[,.!])(?![a-z])")
 REASON = re.compile(rf"[ ,(—-]*+(?:{_any('reason')}|wh(?:o|ich)(?!.*,)|(?<=.)\w is)(?![a-z])")
 COMMENT = re.compile(r"\([^)]*\)?\W*\Z|[:;—]|- |pass to |,(?!.*,| ?\w\Z)")
 # A base model may go on to invent and answer another question. This matches text of any letter case.
-NEXT_QUESTION = re.compile(r"\n[# ]*+(?:(?:Question|QUESTION|Q|Problem)(?: ?\d+)?:|The player's options are)")
+NEXT_QUESTION = re.compile(r"\n[# ]{0,8}+(?:(?:Question|QUESTION|Q|Problem)(?: ?\d+)?:|The player's options are)")
 
 _GAP = r"""[\s"'“«「【(\[{<>#_-]{0,24}+"""
 _CLOSE = r"""[ "'”»」】)\]}>_✅]{0,12}+"""
@@ -52,7 +52,7 @@ _VERDICT = rf"{_IS} (?:the |my )?(?:{_BEST}|choice|pick|answer)|has the highest 
 # The context of an option that is mentioned after the answer.
 PRAISE_BEFORE = re.compile(rf"\b(?:{_LEAD}|better to|go with|switch to|should be|^ ?or)\b[^,.]{{0,24}}\Z")
 PRAISE_AFTER = re.compile(rf"{_CLOSE}(?:{_VERDICT}|then|instead|it is|(?:\w+ ){{1,3}}{_any('comparative')}|更好)")
-OBJECTION = re.compile(r" is (?:\w+ly )?(?:marked|covered|blocked|offside|wrong)")
+OBJECTION = re.compile(r" is (?:\w+ly )?(?:offside|wrong)(?![^.]{0,80} but )")
 NEUTRAL_BEFORE = re.compile(
     r"(?:\b(?:of|by|on|near|and|from|over|unlike|(?:close|cross) to|\w+ing)|\b\w,|:|\d[.)]|-)\W*\Z"
 )

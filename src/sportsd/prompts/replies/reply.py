@@ -8,12 +8,10 @@ from sportsd.prompts.replies.choices import parse_choice
 from sportsd.prompts.replies.ratings import parse_ratings
 from sportsd.prompts.replies.reasoning import split_reasoning
 
-# One object, one field or one option. A bare A or I may be the first word of a sentence.
-_ONLY_ANSWER = re.compile(
-    r"\s*(?:(?:```\w*\s*)?\{.*\}[\s`]*"
-    r"|\W*(?:[^\s:]+(?: \S+)? ?[:{>]\W*[\w ]{1,24}(?:</\w+>)?|[B-HJ-Z]|SHOOT)[^\w,(/]*)",
-    re.DOTALL,
-)
+_ONLY_OBJECT = re.compile(r"(?:```\w*\s*+)?\{.*\}\s*+`*", re.DOTALL)
+# One field or one option. A bare A or I may be the first word of a sentence.
+_ONLY_CHOICE = re.compile(r"\W*(?:[^\s:]+(?: \S+)? ?[:{>]\W*[\w ]{1,24}(?:</\w+>)?|[B-HJ-Z]|SHOOT)[^\w,(/]*")
+_MAX_CHOICE_LENGTH = 60
 
 
 def parse_reply(
@@ -33,7 +31,9 @@ def parse_reply(
     is_complete = True
     if is_truncated:
         text, reasoning = split_reasoning(text)
-        is_complete = bool(_ONLY_ANSWER.fullmatch(text))
+        answer = text.strip()
+        is_choice = len(answer) <= _MAX_CHOICE_LENGTH and _ONLY_CHOICE.fullmatch(answer)
+        is_complete = bool(is_choice or _ONLY_OBJECT.fullmatch(answer))
         if not (is_complete or has_separate_reasoning or reasoning is not None):
             return None
     if protocol != "choice" and (ratings := parse_ratings(text, actions, shot_action=shot_action)):
