@@ -1,5 +1,7 @@
 """Every query in analyses/ runs on any warehouse."""
 
+import re
+
 import pytest
 from jinja2 import StrictUndefined, Template
 from support import ROOT
@@ -30,3 +32,12 @@ def test_analyses_find_the_biases_planted_in_the_sample(sample):
     parts = run_analysis(sample, "where_regret_comes_from")
     assert max(parts, key=lambda row: row["wrong_shot"])["contestant"] == "toy_shooter"
     assert all(row["regret_diff"] > 0 for row in run_analysis(sample, "does_the_clip_help"))
+
+
+def test_the_reference_lists_every_mart_function_and_staging_table():
+    text = (ROOT / "docs" / "marts.md").read_text() + (ROOT / "docs" / "explanations.md").read_text()
+    paths = [*ROOT.glob("models/marts/*/*.sql"), *ROOT.glob("models/functions/*.sql")]
+    assert [path.stem for path in paths if not re.search(f"`{path.stem}[`(]", text)] == []
+    staging_section = text.partition("## Staging tables")[2].partition("# Explaining")[0]
+    names = {path.stem.removeprefix("stg_sportsd__") for path in ROOT.glob("models/staging/**/stg_*.yml")}
+    assert [name for name in names if f"{name}`" not in staging_section] == []
