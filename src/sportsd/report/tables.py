@@ -5,24 +5,20 @@ A column named `packed` is JSON text, which the page parses only when a view nee
 
 from typing import Any
 
-from sportsd.core.errors import OutdatedWarehouseError
 from sportsd.report.selection import RunSelection
 from sportsd.warehouse import Warehouse
 
 PROBLEM_EXAMPLE_COUNT = 20
-COMPARED_EXPERIMENT_COUNT = 10
-# Each group of partial runs costs a leaderboard of its own. Runs in the smaller groups are listed without a rank.
-MAX_PARTIAL_GROUP_COUNT = 10
 FEATURE_COLUMNS = [
     *("success_probability", "success_value", "failure_value"),
     *("target_x", "target_y", "offside_line", "offside_margin"),
 ]
-_MEASURES = "(regret|skill|accuracy)"
+MEASURES = "(regret|skill|accuracy)"
 # Decided here, because a p-value just above 0.05 could round to it.
 IS_SIGNIFICANT = "p_value <= 0.05 as is_significant"
 
 
-def _round_columns(pattern: str) -> str:
+def round_columns(pattern: str) -> str:
     """SQL for the columns whose names match `pattern`, at eight significant digits, which halves their size."""
     return rf"""printf('%.8g', columns('^(?:{pattern})$')::double)::double as "\0" """
 
@@ -44,7 +40,7 @@ _QUERIES = {
     "metrics": f"""
         select kind, metrics.model, metrics.condition, contestant, metrics.probe, split, is_headline, is_partial,
             rank, rank_best, rank_worst, n_events, n_games, has_few_games,
-            {_round_columns(f"coverage|{_MEASURES}(_low|_high)?")}
+            {round_columns(f"coverage|{MEASURES}(_low|_high)?")}
         from metrics
         left join (select contestant, split, probe, rank, rank_best, rank_worst from leaderboard)
             using (contestant, split, probe)
@@ -54,12 +50,12 @@ _QUERIES = {
     "no_choice_counts": "select split, n_no_choice_events from leaderboard where kind = 'human' order by split",
     "versus_players": f"""
         select contestant, split, probe, is_partial, n_events, has_zero_variance, verdict, family_size,
-            n_won, n_tied, n_lost, {IS_SIGNIFICANT}, {_round_columns(f"p_value|p_holm|{_MEASURES}_diff(_low|_high)?")}
+            n_won, n_tied, n_lost, {IS_SIGNIFICANT}, {round_columns(f"p_value|p_holm|{MEASURES}_diff(_low|_high)?")}
         from versus_players where kind = 'model' order by contestant, split, probe
     """,
     "ablations": f"""
         select model, split, probe, full_probe, condition, is_headline, is_partial, n_events, n_games, family_size,
-            {IS_SIGNIFICANT}, {_round_columns("p_value|p_holm|regret_diff(_low|_high)?")}
+            {IS_SIGNIFICANT}, {round_columns("p_value|p_holm|regret_diff(_low|_high)?")}
         from ablations order by model, split, probe, condition
     """,
     "conditions": "select condition, meaning from sportsd_internal.conditions order by condition",
@@ -70,12 +66,12 @@ _QUERIES = {
     "events": f"""
         with {INDEXED_KEY}
         select event_index as index, split, uid, game, stratum, minute, game_name, team_name, player_name,
-            {_round_columns("v_optimal|margin|pitch_x|pitch_y")}
+            {round_columns("v_optimal|margin|pitch_x|pitch_y")}
         from indexed_events order by event_index
     """,
     "options": f"""
         with {INDEXED_KEY}
-        select event_index, action, action_type = 'shot' as is_shot, {_round_columns("ev|regret")}
+        select event_index, action, action_type = 'shot' as is_shot, {round_columns("ev|regret")}
         from indexed_options order by event_index, option_index
     """,
     # `packed` holds the action and the FEATURE_COLUMNS of each option.
@@ -163,62 +159,12 @@ _RATINGS_QUERY = f"""
 
 _TENDENCIES_QUERY = f"""
     select contestant, split, probe, trait, reference, n_events, is_separated, family_size,
-        {_round_columns("model_mean|reference_mean|diff(_low|_high)?|p_holm")}
+        {round_columns("model_mean|reference_mean|diff(_low|_high)?|p_holm")}
     from tendencies where contestant in ({{names}}) order by contestant, split <> 'all', split, trait
 """
 
-_GROUP_METRICS_QUERY = f"""
-    with group_events as (select unnest($events, recursive := true))
-    select $group_id as group_id, kind, condition, contestant, probe, split, is_partial, rank, rank_best, rank_worst,
-        n_events, n_games, has_few_games, has_zero_variance, verdict, family_size, {IS_SIGNIFICANT},
-        {_round_columns(f"coverage|p_value|p_holm|{_MEASURES}(_diff)?(_low|_high)?")}
-    from rank_subset('group_events', contestants := $contestants)
-    order by split <> 'all', split, rank, contestant
-"""
 
-# Unless an experiment has repeats or checkpoints, each is one run of the leaderboard, and these tables are empty.
-_EXPERIMENT_QUERIES = {
-    # `attributes` is left out, because a run record can hold a server's address.
-    "runs": """
-        select contestant, experiment, condition, repeat_index, checkpoint_step, input_tokens, output_tokens, cost
-        from runs where kind = 'model' and {has_experiments} order by checkpoint_step, repeat_index, contestant
-    """,
-    "experiment_metrics": f"""
-        select experiment, condition, checkpoint_step, split, is_last_checkpoint, probe, n_repeats, n_partial_repeats,
-            n_events, n_games, step_label, note,
-            {_round_columns(f"{_MEASURES}(_diff)?(_low|_high)?|regret_repeat_sd|p_value")}
-        from experiment_metrics where kind = 'model' and {{has_experiments}}
-        order by experiment, condition, split, checkpoint_step nulls last
-    """,
-    # The best experiments of several runs, each against the best experiments of any size.
-    "experiment_gaps": f"""
-        with experiments as (
-            select experiment, condition, count(distinct contestant) > 1 as has_several_runs,
-                'experiment:' || experiment || if(condition = 'full', '', '__' || condition) as name,
-                row_number() over (partition by has_several_runs order by min(rank), name) as row_index
-            from runs join (select contestant, rank from leaderboard) using (contestant)
-            where kind = 'model' and {{has_experiments}}
-            group by experiment, condition
-        ),
-        pairs as materialized (
-            select a.experiment, a.condition, a.name, b.experiment as other_experiment,
-                b.condition as other_condition, b.name as other_name
-            from experiments as a join experiments as b on a.name <> b.name
-            where a.has_several_runs and greatest(a.row_index, b.row_index) <= {COMPARED_EXPERIMENT_COUNT}
-        )
-        select experiment, condition, other_experiment, other_condition, split, is_cross_probe, probe_b, n_events,
-            step_label_b, note_b, n_repeats_b,
-            {_round_columns(f"{_MEASURES}_diff(_low|_high)?|((skill|accuracy)_)?p_value")}
-        from pairs, lateral compare(pairs.name, pairs.other_name)
-        order by experiment, condition, split, regret_diff desc, other_name
-    """,
-}
-_HAS_EXPERIMENTS_QUERY = """
-    from runs select experiment group by experiment, condition having count(*) > 1 or count(checkpoint_step) > 0
-"""
-
-
-def _read_table(warehouse: Warehouse, sql: str, contestants: list[str] | None = None) -> dict[str, Any]:
+def read_table(warehouse: Warehouse, sql: str, contestants: list[str] | None = None) -> dict[str, Any]:
     """The `columns` and `rows` of `sql`, in which each `{names}` stands for the list `contestants`."""
     # A list of constants, unlike a subquery, is pushed down into the views, which then skip the other runs.
     if contestants is not None:
@@ -230,29 +176,11 @@ def _read_table(warehouse: Warehouse, sql: str, contestants: list[str] | None = 
 def read_tables(warehouse: Warehouse, selection: RunSelection) -> dict[str, Any]:
     detailed = [*get_reference_names(warehouse), *selection.detailed]
     return (
-        {name: _read_table(warehouse, sql) for name, sql in _QUERIES.items()}
-        | {name: _read_table(warehouse, sql, detailed) for name, sql in _DETAIL_QUERIES.items()}
-        | {"tendencies": _read_table(warehouse, _TENDENCIES_QUERY, selection.with_tendencies)}
-        | {"ratings": _read_table(warehouse, _RATINGS_QUERY, selection.with_ratings)}
+        {name: read_table(warehouse, sql) for name, sql in _QUERIES.items()}
+        | {name: read_table(warehouse, sql, detailed) for name, sql in _DETAIL_QUERIES.items()}
+        | {"tendencies": read_table(warehouse, _TENDENCIES_QUERY, selection.with_tendencies)}
+        | {"ratings": read_table(warehouse, _RATINGS_QUERY, selection.with_ratings)}
     )
-
-
-def read_grouped_tables(warehouse: Warehouse) -> tuple[dict[str, Any], bool]:
-    """The tables of experiments and partial groups, and whether they are empty because the warehouse needs a build."""
-    has_experiments = bool(warehouse.rows(_HAS_EXPERIMENTS_QUERY))
-    queries = {name: sql.format(has_experiments=has_experiments) for name, sql in _EXPERIMENT_QUERIES.items()}
-    try:
-        tables = {name: _read_table(warehouse, sql) for name, sql in queries.items()}
-        return tables | {"group_metrics": _read_group_metrics(warehouse)}, False
-    except OutdatedWarehouseError:
-        return {name: {"columns": [], "rows": []} for name in [*queries, "group_metrics"]}, True
-
-
-def _read_group_metrics(warehouse: Warehouse) -> dict[str, Any]:
-    """The leaderboard of each group of partial runs, on the group's events."""
-    sql = "select group_id, contestants, events from partial_groups() order by group_id limit ?"
-    results = [warehouse.fetch(_GROUP_METRICS_QUERY, group) for group in warehouse.rows(sql, [MAX_PARTIAL_GROUP_COUNT])]
-    return {"columns": results[0][0] if results else [], "rows": [row for _, rows in results for row in rows]}
 
 
 def get_reference_names(warehouse: Warehouse) -> list[str]:

@@ -24,11 +24,12 @@ from sportsd.plots.charts import PARTS
 from sportsd.plots.experiments import TRAIT_TITLES
 from sportsd.plots.pitch_charts import LETTER_RADIUS
 from sportsd.report.chart_specs import get_chart_specs
+from sportsd.report.grouped_tables import read_grouped_tables
 from sportsd.report.media import get_media_links
 from sportsd.report.pairs import read_pairs
 from sportsd.report.replies import read_replies
 from sportsd.report.selection import MAX_MAP_DOT_COUNT, select_runs
-from sportsd.report.tables import FEATURE_COLUMNS, read_grouped_tables, read_tables
+from sportsd.report.tables import FEATURE_COLUMNS, read_tables
 from sportsd.warehouse import Warehouse, get_release_info
 from sportsd.warehouse.leaderboard import KEY_READING_BASELINES
 

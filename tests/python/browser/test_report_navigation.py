@@ -3,7 +3,7 @@
 import pytest
 from odd_releases import FORMULA_MODEL, build_generated_database, build_many_run_database
 from playwright.sync_api import expect
-from report_browser import write_page
+from report_browser import chromium_only, write_page
 
 pytestmark = pytest.mark.slow
 
@@ -35,7 +35,7 @@ def test_back_restores_the_scroll_position_and_the_focus(report, sample_db, view
     assert report.get_focus() == [name, True]
 
 
-@pytest.mark.smoke
+@chromium_only
 def test_back_restores_the_position_after_the_page_was_unloaded(report, build_once):
     report.open(write_page(build_many_run_database(build_once), "trial", "lister", "men_only"), "events")
     assert (names := report.page.locator("#model option").all_text_contents()).index("lister") == 0

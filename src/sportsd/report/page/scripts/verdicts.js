@@ -10,7 +10,7 @@ function describePlayerGap(gap) {
   const ownTest = formatPValue(gap.p_value);
   const adjustedTest = gap.family_size > 1 ? `; adjusted for ${formatCount(gap.family_size, "run")}, ${formatPValue(gap.p_holm)}` : "";
   if (gap.verdict !== "unclear") return `${isLower ? "Better" : "Worse"} than the players: ${difference} (${ownTest}${adjustedTest}).`;
-  if (!gap.is_significant) return `No clear difference in regret from the players (${ownTest}${adjustedTest}).`;
+  if (!gap.is_significant) return `No clear difference from the players (${ownTest}${adjustedTest}).`;
   return `${difference} than the players, but unclear after adjustment (${ownTest}${adjustedTest}).`;
 }
 

@@ -5,7 +5,7 @@ const getExperimentRuns = createIndex(tables.runs, "experiment", "condition");
 const getExperimentGaps = createIndex(tables.experiment_gaps, "experiment", "condition", "split");
 const getRunAttributes = createIndex(tables.runs, "contestant");
 
-const REPORTED_STEP_NOTE = "The reported step is the latest one that has all of the experiment’s splits and most of its repeats.";
+const REPORTED_STEP_NOTE = "The reported step is the latest at which most repeats have every split of the experiment.";
 const REPEAT_INTERVAL_NOTE = "Intervals are 95%, over games and repeats, and not adjusted.";
 
 const formatExperiment = ({ experiment, condition }) => (condition === "full" ? experiment : `${experiment}__${condition}`);
