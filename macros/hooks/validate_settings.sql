@@ -22,6 +22,8 @@
         {% do exceptions.raise_compiler_error('sportsd_aliases must map labels to actions, as in {S: shoot}.') %}
     {% elif not (settings.probe_path or '$') is string or not (settings.probe_path or '$').startswith('$') %}
         {% do exceptions.raise_compiler_error('sportsd_probe_path must be a JSON path that starts with $, such as $.ranking.') %}
+    {% elif (settings.where or '') is not string %}
+        {% do exceptions.raise_compiler_error('sportsd_where must be a SQL condition as text, such as "margin > sd".') %}
     {% elif settings.max_compared is not integer or settings.max_compared < 2 %}
         {% do exceptions.raise_compiler_error('sportsd_max_compared must be a whole number, 2 or more.') %}
     {% endif %}

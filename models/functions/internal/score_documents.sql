@@ -3,7 +3,7 @@
 {{ config(meta={'parameters': 'relation, file_relation, only_probe, hint'}) }}
 
 with staged_rows as (
-    select * from {{ ref('stage_documents').render() }}(relation, only_probe)
+    select * from {{ ref('stage_documents').render() }}(relation)
 ),
 
 rows_with_splits as materialized (

@@ -40,8 +40,9 @@ int_run_probes as (
     ) = 1
 ),
 
+-- Unless it is materialized, a score is computed again for each sum that reads it.
 {% for name in after_probes %}
-    {{ name }} as ({{ inline_model(name, inlined) }}),
+    {{ name }} as {{ 'materialized' if name == 'int_scores' }} ({{ inline_model(name, inlined) }}),
 {% endfor %}
 
 games as ({{ sum_games('int_scores', by_stratum=false) }}),

@@ -1,5 +1,5 @@
 models:
   - name: stage_documents
     description: >-
-      stage_documents(relation, only_probe) applies `stg_sportsd__responses` to a relation of run_id, split, content
+      stage_documents(relation) applies `stg_sportsd__responses` to a relation of run_id, split, content
       and error_message.

@@ -6,7 +6,7 @@ with run_probes as (
 ),
 
 responses as not materialized (
-    select * from {{ ref('stg_sportsd__responses') }}
+    select * from {{ ref('stg_sportsd__responses') }} semi join run_probes using (run_id, split)
 ),
 
 unanswered as (

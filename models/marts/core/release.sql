@@ -1,7 +1,10 @@
 -- Grain: one row, which says what the warehouse was built from.
 {{ config(materialized='table') }}
 {% set settings = get_settings() %}
-{% set reasons = ['in ' ~ settings.subset if settings.subset, 'where ' ~ settings.where if settings.where] | select %}
+{% set reasons = [
+    'in ' ~ (settings.subset | string).split('/')[-1] if settings.subset,
+    'where ' ~ settings.where.split() | join(' ') if settings.where,
+] | select %}
 
 with files as (
     select role, split, content_hash, content from {{ ref('stg_sportsd__key_files') }}

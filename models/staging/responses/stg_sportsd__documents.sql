@@ -3,4 +3,4 @@
 -- depends_on: {{ ref('stg_sportsd__response_files') }}
 {{ config(materialized='ephemeral') }}
 
-select run_id, run_name, split, content, error_message from sportsd_stream
+select run_id, run_name, split, content, uid_list, entry_list, error_message from sportsd_stream

@@ -3,7 +3,12 @@
 {% set probe_path, max_ratings = get_settings().probe_path, get_limits().ratings_per_probe %}
 
 with documents as (
-    select *, list_transform(try(json_keys(content)), lambda uid: nfc_normalize(trim(uid))) as uids
+    select
+        *,
+        list_transform(
+            coalesce(string_split(uid_list, chr(0)), try(json_keys(content))),
+            lambda uid: nfc_normalize(if(uid like ' %' or uid like '% ', trim(uid), uid))
+        ) as uids
     from {{ ref('stg_sportsd__documents') }}
 ),
 
@@ -26,7 +31,9 @@ entries as (
         split,
         error_message,
         unnest(if(error_message is null and len(uids) > 0, uids, [null])) as uid,
-        unnest(json_extract(if(error_message is null, content, null), '$.*')::varchar[]) as entry
+        unnest(case when error_message is null
+            then coalesce(string_split(entry_list, chr(0)), json_extract(content, '$.*')::varchar[])
+        end) as entry
     from validated_documents
 ),
 
@@ -48,7 +55,7 @@ probes as (
             {% if probe_path %}
                 to_json(json_extract(probe_jsons[probe_index], {{ sql_string(probe_path) }}))::varchar,
             {% endif %}
-            probe_jsons[probe_index], nullif(entry, 'null')
+            probe_jsons[probe_index], nullif(json(entry)::varchar, 'null')
         ) as probe_json
     from (select *, unnest(if(len(probe_indices) > 0, probe_indices, [null])) as probe_index from with_probes)
 ),
@@ -100,7 +107,7 @@ select
         when shape = 'too_long' or len(labels) > {{ max_ratings }}
             then 'rates more than the limit of {{ max_ratings }} actions, or 1 MB, in ' || uid || '.'
         {% for name in list_rated_probes() %}
-            when probe = '{{ name }}' and entry like '%"{{ name }}":%"{{ name }}":%' then case
+            when probe = '{{ name }}' and entry like '%"{{ name }}"%"{{ name }}"%' then case
                 when len(list_filter(json_keys(entry), lambda name: name = probe)) > 1
                     then 'holds {{ name }} more than once in one entry, ' || uid || '. Keep one.'
             end

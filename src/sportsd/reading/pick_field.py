@@ -70,8 +70,10 @@ def _split_words(name: str) -> str:
 
 def _may_hold_answers(words: str, texts: list[str]) -> bool:
     if _MODEL_NAME.search(words):
-        # It usually names the model, which takes one value. Replies are labels, or sentences that differ.
-        return _holds_labels(texts) or (len(set(texts)) > 1 and words != "name" and any(" " in text for text in texts))
+        # It usually names the model, which takes one value. Replies are labels or sentences that differ.
+        if len(set(texts)) == 1:
+            return _holds_labels(texts) and not texts[0].islower()
+        return _holds_labels(texts) or (words != "name" and any(" " in text for text in texts))
     return bool(texts or re.search(_PICK_NAMES, words))
 
 

@@ -28,12 +28,25 @@ _ADDED_COLUMNS = {
     | dict.fromkeys(["game_name", "team_name", "player_name", "stimulus_hash"], _TEXT),
     "option_features": dict.fromkeys(["offside_line", "offside_margin"], "null::double"),
     "positions": {"is_keeper": "null::boolean"},
+    "experiment_metrics": {
+        "step_label": "checkpoint_step::varchar",
+        "note": _TEXT,
+        "contestants": """(
+            select list(contestant order by contestant) from warehouse.main.runs
+            where runs.experiment = experiment_metrics.experiment and runs.condition = experiment_metrics.condition
+                and runs.checkpoint_step is not distinct from experiment_metrics.checkpoint_step
+        )""",
+    },
 }
 # The columns of each mart that is empty where it is absent.
 _ADDED_MARTS = {
     "positions": "split text, uid text, player_index int, role text, action text, pitch_x double, pitch_y double",
     "replies": "contestant text, split text, uid text, text text, reasoning text, stop_reason text, output_tokens int",
 }
+# With no groups, partial runs are listed without ranks.
+_ADD_PARTIAL_GROUPS = """
+    create temporary macro partial_groups() as table select 0 as group_id, []::varchar[] as contestants where false
+"""
 _LIST_COLUMNS = """
     select table_name, list(column_name) from duckdb_columns()
     where database_name = 'warehouse' and schema_name = 'main'
@@ -54,6 +67,7 @@ _SCORE_FILES = {
 def add_missing_objects(connection: Connection) -> None:
     """Adapt the database that is attached as `warehouse`."""
     columns = dict(connection.execute(_LIST_COLUMNS).fetchall())
+    connection.execute(_ADD_PARTIAL_GROUPS)
     for mart, definition in _ADDED_MARTS.items():
         if mart not in columns:
             connection.execute(f"create temporary table {mart} ({definition})")
@@ -66,6 +80,7 @@ def add_missing_objects(connection: Connection) -> None:
 
 
 def drop_added_objects(connection: Connection) -> None:
+    connection.execute("drop macro table if exists temp.partial_groups")
     for kind, marts in (("table", _ADDED_MARTS), ("view", _ADDED_COLUMNS)):
         for mart in marts:
             connection.execute(f"drop {kind} if exists temp.{mart}")

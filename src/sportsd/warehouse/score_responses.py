@@ -14,7 +14,7 @@ _DEFINITION = """
         ),
         loose_files as (from sportsd_internal.identify_files('listed_files', split)),
         loose_documents as (
-            select run_id, loose_files.split, content, null::varchar as error_message
+            select run_id, loose_files.split, content
             from listed_files inner join loose_files using (path)
         )
         from sportsd_internal.score_documents('loose_documents' || left(to_json(files), 0), 'loose_files', probe, '')

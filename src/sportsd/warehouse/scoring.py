@@ -10,6 +10,7 @@ from sportsd.core.errors import SportsdError
 from sportsd.core.json_text import serialize_json
 from sportsd.core.paths import StrPath
 from sportsd.reading.documents import convert_to_keyed_json
+from sportsd.reading.entry_lists import Document, split_entries
 from sportsd.reading.files import name_file_in_errors
 from sportsd.warehouse import old_formats
 from sportsd.warehouse.connection import Connection, fetch_rows
@@ -20,7 +21,7 @@ type Rows = list[dict[str, Any]]
 type Responses = Mapping[str, object] | Sequence[Mapping[str, object]]
 
 # DuckDB parses a batch at once, in about ten times its size. A group of runs is planned and scored together.
-_BATCH_BYTES = 5_000_000
+_BATCH_BYTES = 8_000_000
 _GROUP_BYTES = 50_000_000
 _MAX_WORKERS = 4
 
@@ -37,11 +38,18 @@ _IDENTIFY_FILES = """
 """
 _STAGE_DOCUMENTS = """
     with given_documents as (
-        select run_id, split, content, null::varchar as error_message
-        from (select unnest($paths) as path, unnest($contents) as content)
-        inner join given_files using (path)
+        select
+            unnest($run_id::ubigint[]) as run_id,
+            unnest($split::varchar[]) as split,
+            unnest($content::varchar[]) as content,
+            unnest($uid_list::varchar[]) as uid_list,
+            unnest($entry_list::varchar[]) as entry_list
     )
-    from sportsd_internal.stage_documents('given_documents', $probe::varchar)
+    from sportsd_internal.stage_documents('given_documents')
+"""
+_ASSIGN_SPLITS = "create or replace temporary table staged_rows as from sportsd_internal.assign_splits('staged_rows')"
+_SCORE_STAGED = """
+    create temporary table file_scores as from sportsd_internal.score_staged('staged_rows', 'given_files', ?::varchar)
 """
 _CHECK_RECORDS = """
     with given_records as (select path as file, split, record from given_files)
@@ -177,19 +185,19 @@ def _create_file_scores(
     if any(records.values()):
         for file, detail in cursor.execute(_CHECK_RECORDS).fetchall():
             raise SportsdError(f"{file} {detail}")
+    files = {path: ids for path, *ids in cursor.execute("select path, run_id, split from given_files").fetchall()}
+    [(expected_probe,)] = cursor.execute(
+        "select nullif(coalesce(?, settings ->> 'probe'), 'choice') from release", [probe]
+    ).fetchall()
     for index, paths in enumerate(_create_batches([[path] for path in records], _BATCH_BYTES)):
-        statement = "insert into staged_rows" if index else "create temporary table staged_rows as"
+        rows = [(*files[path], *split_entries(read(path), expected_probe)) for path in paths]
         cursor.execute(
-            statement + _STAGE_DOCUMENTS, {"paths": paths, "contents": list(map(read, paths)), "probe": probe}
+            ("insert into staged_rows" if index else "create temporary table staged_rows as") + _STAGE_DOCUMENTS,
+            dict(zip(["run_id", "split", *Document._fields], map(list, zip(*rows, strict=True)), strict=True)),
         )
-    if cursor.execute("from given_files where split is null limit 1").fetchall():
-        cursor.execute(
-            "create or replace temporary table staged_rows as from sportsd_internal.assign_splits('staged_rows')"
-        )
-    cursor.execute(
-        "create temporary table file_scores as from sportsd_internal.score_staged('staged_rows', 'given_files', ?::varchar)",
-        [probe],
-    )
+    if any(split is None for _, split in files.values()):
+        cursor.execute(_ASSIGN_SPLITS)
+    cursor.execute(_SCORE_STAGED, [probe])
 
 
 def _create_batches(units: list[list[str]], min_bytes: float) -> Iterator[list[str]]:

@@ -140,7 +140,7 @@ def test_forms_of_json(warehouse, tmp_path, dump):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (format_csv([*ANSWERS, ANSWERS[0]]).encode(), "more than once"),
+        (format_csv([*ANSWERS, ANSWERS[0] | {"answer": "A"}]).encode(), "more than once"),
         (
             format_csv([{"uid": "g1__Acuña", "first": "A", "second": "F"}]).encode(),
             "first, second. Name the right one with `sportsd import --answer-field`",

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from experiment_release import build_experiment_database
 from odd_releases import MARKUP_MODEL, build_many_run_database, build_single_game_database
+from stored_studies import extract_study
 
 import sportsd
 from sportsd import SportsdError, plots
@@ -262,6 +263,13 @@ def test_the_effect_plot_holds_each_level_and_counts_the_runs_with_no_partner(sa
     assert "No partner at some level for 4 runs: toy_" in " ".join(
         plots.effects(sample, "condition", "full").title["subtitle"]
     )
+
+
+def test_the_plots_of_0_2_0_draw_its_warehouse(tmp_path):
+    with sportsd.connect(extract_study(tmp_path, format_version=2) / "sportsd.duckdb") as warehouse:
+        for name in set(PLOT_NAMES) - {"effects"} | {"learning_curve"}:
+            create_plot(name, warehouse)
+        assert plots.metric_by_attribute(warehouse, "checkpoint_step").datasets["rows"]
 
 
 def test_a_name_with_markup_stays_text(single_game, tmp_path):

@@ -1,0 +1,58 @@
+"""Splits keyed JSON into its entries, several times faster than DuckDB, which parses a file once for each list."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import msgspec
+
+_ABSENT = msgspec.Raw()
+_SEPARATOR = "\0"
+
+
+class Document(NamedTuple):
+    """Keyed JSON, either whole in `content`, or as its uids and their entries, each joined by NUL characters."""
+
+    content: str | None = None
+    uid_list: str | None = None
+    entry_list: str | None = None
+
+
+def split_entries(content: str, only_probe: str | None = None) -> Document:
+    """Drops the fields other than `only_probe` if most entries have it, since it is then the one that is scored.
+
+    `content` stays whole wherever splitting could change the result, and staging then reads or rejects it.
+    """
+    try:
+        entries = (only_probe and _decode_probe(content, only_probe)) or _decode_entries(content)
+        uid_list = _SEPARATOR.join(entries)
+    except msgspec.MsgspecError, RecursionError:
+        # DuckDB also reads NaN, and any depth of nesting.
+        return Document(content)
+    if uid_list.count(_SEPARATOR) != len(entries) - 1:
+        return Document(content)
+    return Document(None, uid_list, _SEPARATOR.encode().join(entries.values()).decode())
+
+
+def _decode_entries(content: str) -> dict[str, Any]:
+    """Empty if a uid is repeated. Decoding keeps only its last entry, and so loses some colons."""
+    entries = msgspec.json.decode(content, type=dict[str, msgspec.Raw])
+    return entries if content.count(":") == b"".join(entries.values()).count(b":") + len(entries) else {}
+
+
+def _decode_probe(content: str, probe: str) -> dict[str, Any]:
+    """Empty unless every entry is an object, most have `probe`, and no uid or probe is repeated."""
+    try:
+        entries = _create_decoder(probe).decode(content)
+    except msgspec.ValidationError:
+        return {}
+    probe_count = sum(len(entry.probe) > len("null") for entry in entries.values())
+    if not len(entries) < probe_count * 2 == content.count(f'"{probe}"') * 2:
+        return {}
+    return dict(zip(entries, map(msgspec.json.encode, entries.values()), strict=True))
+
+
+@cache
+def _create_decoder(probe: str) -> msgspec.json.Decoder[dict[str, Any]]:
+    fields = [(name, msgspec.Raw, _ABSENT) for name in ("probe", "unanswered")]
+    entry_type = msgspec.defstruct("Entry", fields, rename={"probe": probe}, omit_defaults=True, gc=False)
+    return msgspec.json.Decoder(dict[str, entry_type])  # type: ignore[valid-type]
