@@ -14,6 +14,13 @@ MARTS = """
     select table_name, bool_or(column_name = 'model') as has_model
     from duckdb_columns() where database_name = 'warehouse' and schema_name = 'main' group by all order by 1
 """
+VOTES = """
+    with votes as (
+        select 'vote' as contestant, split, uid, unnest(answer_actions) as action
+        from scores where kind = 'model' and is_headline
+    )
+"""
+CLEAR_EVENTS = "with clear_events as (from events where margin > sd)"
 
 
 def time_every_interface(warehouses: Mapping[str, tuple[Path, Path]]) -> str:
@@ -43,6 +50,9 @@ def _time_sql(db: Path, file: Path) -> Iterator[tuple[str, str]]:
             yield f"`{mart}`", time_query(f"from {mart}") + one
         yield "`compare()`", time_query("from compare(?, 'players')", model)
         yield "`score_responses()`, one file", time_query("from score_responses(?)", str(file))
+        yield "`score_picks()`, a vote of every run", time_query(f"{VOTES} from score_picks('votes')")
+        yield "`rank_subset()`", time_query(f"{CLEAR_EVENTS} from rank_subset('clear_events')")
+        yield "`compare_picks()`", time_query("from compare_picks(?, 'players')", model)
 
 
 def _time_processes(db: Path, model: str) -> Iterator[tuple[str, str]]:

@@ -53,7 +53,15 @@
             {% endcall %}
         {% endif %}
         {% call statement('main') %}
-            {{ 'create or replace table ' ~ table ~ ' as' if is_new and loop.first else 'insert into ' ~ table }}
+            {% set columns = config.get('meta', {}).get('column_definitions') %}
+            {% if not (is_new and loop.first) %}
+                insert into {{ table }}
+            {% elif columns %}
+                create or replace table {{ table }} ({{ columns }});
+                insert into {{ table }}
+            {% else %}
+                create or replace table {{ table }} as
+            {% endif %}
             {{ sql.replace(in_batch(), condition) }};
             insert into {{ loaded }} select run_id, fingerprint from current_runs where {{ condition }};
             {{ 'drop view sportsd_stream;' if stream }}

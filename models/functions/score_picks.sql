@@ -1,9 +1,13 @@
 -- Scores the rows of `relation` (contestant, split, uid, action, and optionally rating) as a build would score files.
 {{ config(meta={'parameters': 'relation'}) }}
 
-with given_picks as (
+with input_picks as (
     select contestant::varchar as name, split::varchar as split, uid::varchar as uid, action::varchar as action, rating
-    from (select * from query_table(relation) union all by name select null as rating where false)
+    from (
+        select * from query_table(relation)
+        union all by name
+        select null as rating where false
+    )
     where case
         when name is null or uid is null then error('score_picks() needs a contestant and a uid in every row.')
         when split not in (select events.split from {{ ref('int_key_events') }} as events)
@@ -21,7 +25,7 @@ rated_actions as (
         action,
         max(count(rating)) over (partition by name) > 0 as has_ratings,
         if(has_ratings, avg(try_cast(rating as double)), count(*)) as number
-    from given_picks
+    from input_picks
     group by name, split, uid, action
 ),
 
@@ -48,7 +52,7 @@ rows_with_splits as materialized (
 
 pick_names as (
     select distinct hash(name) as run_id, name, null::varchar as path, null::varchar as split, '' as recorded_condition
-    from given_picks
+    from input_picks
 ),
 
 pick_runs as ({{ split_run_name('pick_names') }})

@@ -19,23 +19,23 @@ with listed_files as (
     end
 ),
 
-loose_files as materialized (
+identified_files as materialized (
     select * from {{ ref('identify_files').render() }}('listed_files', split)
 ),
 
-loose_documents as not materialized (
+file_documents as not materialized (
     select
-        loose_files.run_id,
-        loose_files.split,
+        identified_files.run_id,
+        identified_files.split,
         ltrim(try(decode(blobs.content)), chr(65279)) as content,
         case when try(decode(blobs.content)) is null then 'is not UTF-8 text.' end as error_message
     from read_blob({{ patterns }}) as blobs
-    inner join loose_files on blobs.filename = loose_files.path
+    inner join identified_files on blobs.filename = identified_files.path
 ),
 
 scored as materialized (
     select * from {{ ref('score_documents').render() }}(
-        'loose_documents', 'loose_files', probe,
+        'file_documents', 'identified_files', probe,
         ' Without Python, score_responses() reads only JSON keyed by uid. `sportsd score` reads the other formats.'
     )
 )
@@ -49,6 +49,6 @@ from (
         case when not list_has_all(found, {{ paths }}) then list_filter({{ paths }}, lambda path: not list_bool_or(
             list_transform(found, lambda name: name glob '*' || replace(ltrim(path_join(path, '.'), '~./'), '[', '[[]'))
         )) end as missing
-    from (select list_append(list(path), '') as found from loose_files) as listed
+    from (select list_append(list(path), '') as found from identified_files) as listed
 ) as checked
 where len(missing) > 0

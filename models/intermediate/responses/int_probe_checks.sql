@@ -23,7 +23,7 @@ unknown_labels as (
     from problems
     where problem = 'unknown_label'
     group by run_id, split, probe, normal_label
-    qualify row_number() over (partition by run_id, split, probe order by n_uses desc, normal_label) = 1
+    qualify row_number() over (partition by run_id, split, probe order by n_uses desc, normal_label asc) = 1
 ),
 
 irregular_counts as (

@@ -14,7 +14,8 @@ with ratings as (
     window response as (partition by run_id, probe, event_id)
 )
 
-select distinct run_id, split, probe, event_id, example
+-- A ranking can hold from both bases.
+select distinct run_id, split, probe, event_id, example  -- noqa: AM01
 from ratings
 cross join (values (0), (1)) as bases (base)
 where n_ratings > 1

@@ -17,7 +17,8 @@ select
     map_from_entries(list_filter(
         map_entries(fields),
         lambda field: field.value is not null and field.key <> 'contestant' and not starts_with(field.key, '#')
-    )) as attributes
+    )) as attributes,
+    null as error_message
 from records
-union all by name
-select file, 0 as line, error_message from files where error_message is not null
+union all
+select file, 0 as line, null as contestant, null as attributes, error_message from files where error_message is not null

@@ -1,5 +1,6 @@
 """The dbt-duckdb plugin that profiles.yml loads. It connects the hooks to a BuildSession."""
 
+import atexit
 import gc
 import json
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from sportsd.core.errors import SportsdError
 from sportsd.core.paths import get_warehouse_path
 from sportsd.pipeline.request import select_sportsd_vars
 from sportsd.pipeline.session import BuildSession, Diagnostic
+from sportsd.pipeline.summary import describe_next_steps
 from sportsd.warehouse.connection import Connection, DatabaseError, quote_literal
 
 
@@ -69,6 +71,9 @@ class Plugin(BasePlugin):
         else:
             _, warnings, changes, summary = session.publish(self.connection)
             _log("\n".join(filter(None, [*warnings, changes, summary])))
+            if session is not self.runner_session:
+                # dbt prints its own totals after the last hook.
+                atexit.register(_log, describe_next_steps(session.warehouse))
 
 
 def _create_session(warehouse_var: str) -> BuildSession:

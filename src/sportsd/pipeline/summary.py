@@ -53,6 +53,15 @@ def describe_warehouse(working: Connection, warehouse: Path, request: Request, d
     return "\n".join(map(escape_control_characters, lines))
 
 
+def describe_next_steps(warehouse: Path) -> str:
+    return (
+        f"Built {escape_control_characters(str(warehouse))}. Try next:\n"
+        "  uv run sportsd leaderboard    every rank, with intervals\n"
+        "  uv run sportsd score FILE     where a response file of yours would rank\n"
+        "  uv run sportsd report         one offline page, report.html"
+    )
+
+
 def describe_settings(request: Request, defaults: Request) -> list[str]:
     """The settings that differ from their defaults."""
     return [

@@ -55,11 +55,11 @@ _LIST_COLUMNS = """
 _SCORE_FILES = {
     1: "from sportsd_internal.score_files($paths, $probe::varchar, $split::varchar)",
     2: """
-        with given_bytes as (from sportsd_internal.read_files($paths)),
-        given_documents as (
-            select path, decode(bytes) as content, null as error_message, true as is_canonical from given_bytes
+        with file_bytes as (from sportsd_internal.read_files($paths)),
+        file_documents as (
+            select path, decode(bytes) as content, null as error_message, true as is_canonical from file_bytes
         )
-        from sportsd_internal.score_documents('given_documents', 'given_bytes', $probe::varchar, $split::varchar)
+        from sportsd_internal.score_documents('file_documents', 'file_bytes', $probe::varchar, $split::varchar)
     """,
 }
 

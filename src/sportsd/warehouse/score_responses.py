@@ -12,12 +12,12 @@ _DEFINITION = """
         with listed_files as materialized (
             select unnest(sportsd_read_files(to_json(files)), recursive := true)
         ),
-        loose_files as (from sportsd_internal.identify_files('listed_files', split)),
-        loose_documents as (
-            select run_id, loose_files.split, content
-            from listed_files inner join loose_files using (path)
+        identified_files as (from sportsd_internal.identify_files('listed_files', split)),
+        file_documents as (
+            select run_id, identified_files.split, content
+            from listed_files inner join identified_files using (path)
         )
-        from sportsd_internal.score_documents('loose_documents' || left(to_json(files), 0), 'loose_files', probe, '')
+        from sportsd_internal.score_documents('file_documents' || left(to_json(files), 0), 'identified_files', probe, '')
     )
 """
 

@@ -32,12 +32,12 @@ _DISABLED_OPTIMIZERS = (
 )
 
 _IDENTIFY_FILES = """
-    create temporary table given_files as
+    create temporary table identified_files as
     with listed_files as (select unnest($paths) as path, unnest($records::varchar[]) as record)
     from sportsd_internal.identify_files('listed_files', $split::varchar)
 """
 _STAGE_DOCUMENTS = """
-    with given_documents as (
+    with file_documents as (
         select
             unnest($run_id::ubigint[]) as run_id,
             unnest($split::varchar[]) as split,
@@ -45,15 +45,15 @@ _STAGE_DOCUMENTS = """
             unnest($uid_list::varchar[]) as uid_list,
             unnest($entry_list::varchar[]) as entry_list
     )
-    from sportsd_internal.stage_documents('given_documents')
+    from sportsd_internal.stage_documents('file_documents')
 """
 _ASSIGN_SPLITS = "create or replace temporary table staged_rows as from sportsd_internal.assign_splits('staged_rows')"
 _SCORE_STAGED = """
-    create temporary table file_scores as from sportsd_internal.score_staged('staged_rows', 'given_files', ?::varchar)
+    create temporary table file_scores as from sportsd_internal.score_staged('staged_rows', 'identified_files', ?::varchar)
 """
 _CHECK_RECORDS = """
-    with given_records as (select path as file, split, record from given_files)
-    select file, detail from sportsd_internal.check_run_records('given_records') where is_error order by file
+    with file_records as (select path as file, split, record from identified_files)
+    select file, detail from sportsd_internal.check_run_records('file_records') where is_error order by file
 """
 
 
@@ -185,7 +185,7 @@ def _create_file_scores(
     if any(records.values()):
         for file, detail in cursor.execute(_CHECK_RECORDS).fetchall():
             raise SportsdError(f"{file} {detail}")
-    files = {path: ids for path, *ids in cursor.execute("select path, run_id, split from given_files").fetchall()}
+    files = {path: ids for path, *ids in cursor.execute("select path, run_id, split from identified_files").fetchall()}
     [(expected_probe,)] = cursor.execute(
         "select nullif(coalesce(?, settings ->> 'probe'), 'choice') from release", [probe]
     ).fetchall()

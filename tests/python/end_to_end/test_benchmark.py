@@ -15,7 +15,7 @@ def test_the_benchmark_notices_figures_that_disagree(sample, tmp_path):
         uid: {"q3_ev": {action: 0.01 * index for index, action in enumerate(actions)}} for uid, actions in options
     }
     path = write_responses(tmp_path, "last", entries)
-    baseline = time_process(sys.executable, BASELINE, SAMPLE, "q3_ev", path)
+    baseline = time_process(sys.executable, BASELINE, SAMPLE, path, "--probe", "q3_ev")
     rows = sample.score_files([path]).to_pylist()
     check_agreement(baseline, rows)
     with pytest.raises(AssertionError, match="is not"):
