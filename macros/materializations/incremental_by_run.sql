@@ -12,7 +12,11 @@
     {% set stream = config.get('meta', {}).get('stream') %}
     {% set runs %}
         {% if stream %}
-            (select run_id, sum(n_bytes) as n_bytes from {{ files }} where role = 'response' group by run_id)
+            (
+                select run_id, sum(n_bytes) as n_bytes from {{ files }}
+                where role in ('response', '{{ stream }}') and run_id is not null
+                group by run_id
+            )
         {% else %}
             {{ this.incorporate(path={'identifier': 'int_runs'}) }}
         {% endif %}
@@ -31,8 +35,8 @@
         {% do run_query('delete from ' ~ table ~ ' where run_id not in (select run_id from ' ~ loaded ~ ')') %}
     {% endif %}
 
-    {# A stream holds only a few files at a time. Any other query may hold its whole batch in memory. #}
-    {% set batch_bytes = var('batch_bytes', 400000000 if stream else 48000000) %}
+    {# Documents are parsed a few at a time, into small rows. Any other query may hold its whole batch in memory. #}
+    {% set batch_bytes = var('batch_bytes', 400000000 if stream == 'documents' else 48000000) %}
     {% set batches %}
         with pending as (
             select run_id, sum(n_bytes) over (order by run_id) // {{ batch_bytes }} as batch

@@ -29,7 +29,8 @@ runs as (
 
 select
     responses.* exclude (uid_split, is_shared) replace (
-        coalesce(split, if(n_splits <> 1, uid_split, null), first_split, (select min(uid_split) from key_uids)) as split,
+        coalesce(split, if(n_splits <> 1, uid_split, null), first_split, (select min(uid_split) from key_uids))
+            as split,
         coalesce(error_message, case when split is null and n_splits <> 1
             then 'has the uid ' || shared_uid || ', which is in more than one split. Save each split''s answers in a '
                 || 'directory of its name, or give the split (--split).'

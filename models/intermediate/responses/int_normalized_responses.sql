@@ -8,7 +8,8 @@ with responses as (
         probe,
         event_id,
         shape,
-        list_sort(list({'index': rating_index, 'action': action, 'number': number}) filter (where is_usable)) as ratings,
+        list_sort(list({'index': rating_index, 'action': action, 'number': number}) filter (where is_usable))
+            as ratings,
         bool_or(action is not null and not coalesce(isfinite(number), false)) as has_non_number
     from {{ ref('int_resolved_ratings') }}
     group by all

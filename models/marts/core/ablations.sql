@@ -1,6 +1,7 @@
 -- Grain: one row per model, condition other than `full`, probe, and split or `all`: that condition minus full.
 with runs as (
-    select runs.*, estimates.probe, estimates.split, estimates.is_headline, estimates.is_partial, estimates.is_sparse_probe
+    select
+        runs.*, estimates.probe, estimates.split, estimates.is_headline, estimates.is_partial, estimates.is_sparse_probe
     from {{ ref('int_estimates') }} as estimates
     inner join {{ ref('int_runs') }} as runs on estimates.run_id = runs.run_id
     where estimates.stratum = 'all' and runs.kind = 'model'

@@ -1,8 +1,8 @@
 -- Grain: one row per record of the ground-truth files, which is an event.
 {% set numbers = {
     'minute': 'minute', 'v_optimal': 'realized_v_optimal', 'v_human': 'realized_v_human', 'delta': 'realized_delta',
-    'sd': 'sd', 'margin': 'stated_margin', 'n_pass_options': 'n_pass_options', 'actor_x': 'actor_x', 'actor_y': 'actor_y',
-    'pitch_x': 'stated_pitch_x', 'pitch_y': 'stated_pitch_y',
+    'sd': 'sd', 'margin': 'stated_margin', 'n_pass_options': 'n_pass_options',
+    'actor_x': 'actor_x', 'actor_y': 'actor_y', 'pitch_x': 'stated_pitch_x', 'pitch_y': 'stated_pitch_y',
 } %}
 
 select
