@@ -5,15 +5,16 @@
 with documents as (
     select
         *,
-        list_transform(
-            coalesce(string_split(uid_list, chr(0)), try(json_keys(content))),
-            lambda uid: nfc_normalize(if(uid like ' %' or uid like '% ', trim(uid), uid))
+        coalesce(
+            string_split(uid_list, chr(0)),
+            list_transform(try(json_keys(content)), lambda uid: nfc_normalize(trim(uid)))
         ) as uids
     from {{ ref('stg_sportsd__documents') }}
 ),
 
 validated_documents as (
     select * replace (coalesce(error_message, case
+        when uid_list is not null then null
         when uids is null
             then 'is not valid JSON. It ends with: ' || regexp_replace(right(content, 60), '\s+', ' ', 'g')
         when len(uids) = 0 and not regexp_matches(content, '^\s*\{')

@@ -1,5 +1,6 @@
 """Splits keyed JSON into its entries, several times faster than DuckDB, which parses a file once for each list."""
 
+import unicodedata
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -10,7 +11,10 @@ _SEPARATOR = "\0"
 
 
 class Document(NamedTuple):
-    """Keyed JSON, either whole in `content`, or as its uids and their entries, each joined by NUL characters."""
+    """Keyed JSON, either whole in `content`, or as its uids and their entries, each joined by NUL characters.
+
+    The uids of `uid_list` are distinct and composed, and hold no spaces.
+    """
 
     content: str | None = None
     uid_list: str | None = None
@@ -28,7 +32,8 @@ def split_entries(content: str, only_probe: str | None = None) -> Document:
     except msgspec.MsgspecError, RecursionError:
         # DuckDB also reads NaN, and any depth of nesting.
         return Document(content)
-    if uid_list.count(_SEPARATOR) != len(entries) - 1:
+    is_normalized = unicodedata.is_normalized("NFC", uid_list) and "".join(uid_list.split()) == uid_list
+    if not is_normalized or uid_list.count(_SEPARATOR) != len(entries) - 1:
         return Document(content)
     return Document(None, uid_list, _SEPARATOR.encode().join(entries.values()).decode())
 

@@ -10,7 +10,6 @@ from sportsd.core.errors import SportsdError
 from sportsd.core.json_text import serialize_json
 from sportsd.core.paths import StrPath
 from sportsd.reading.documents import convert_to_keyed_json
-from sportsd.reading.entry_lists import Document, split_entries
 from sportsd.reading.files import name_file_in_errors
 from sportsd.warehouse import old_formats
 from sportsd.warehouse.connection import Connection, fetch_rows
@@ -181,6 +180,9 @@ def _create_file_scores(
 
     These are the steps of score_documents(). One at a time, they hold few documents and skip what is not needed.
     """
+    # Every command imports this module, and few need msgspec.
+    from sportsd.reading.entry_lists import Document, split_entries
+
     cursor.execute(_IDENTIFY_FILES, {"paths": list(records), "records": list(records.values()), "split": split})
     if any(records.values()):
         for file, detail in cursor.execute(_CHECK_RECORDS).fetchall():
