@@ -1,0 +1,3 @@
+macros:
+  - name: measure_selection_coverage
+    description: Each run's coverage of its own selection of events.

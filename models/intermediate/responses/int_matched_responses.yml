@@ -1,0 +1,33 @@
+models:
+  - name: int_matched_responses
+    description: >-
+      The staged responses whose uid is in the answer key, with their ratings in the order of the event's options. Rows
+      with `is_regular` go straight to `int_answers`, and the others to `int_reshaped_ratings`.
+
+unit_tests:
+  - name: only_exact_distinct_labels_with_finite_ratings_are_regular
+    model: int_matched_responses
+    given:
+      - input: ref('stg_sportsd__responses')
+        format: sql
+        rows: |
+          select *, 'men' as split, 'q3_ev' as probe, 'object' as shape, null::varchar as error_message
+          from (values
+            (1, 'u1', ['B', 'A'], [0.5, 0.25]::double[]),
+            (2, 'u1', ['b', 'A'], [0.5, 0.25]),
+            (3, 'u1', ['A', 'A'], [0.5, 0.25]),
+            (4, 'u1', ['A', 'B'], [0.5, 'inf'::double]),
+            (5, 'u1', ['A', 'B'], [2, 1]),
+            (6, 'unknown', ['A', 'B'], [0.5, 0.25])
+          ) as given (run_id, uid, labels, numbers)
+      - input: ref('int_events')
+        format: sql
+        rows: |
+          select 'men' as split, 'u1' as uid, 1 as event_id, ['A', 'B'] as actions
+    expect:
+      rows:
+        - {run_id: 1, is_regular: true, by_option: '[0.25, 0.5]'}
+        - {run_id: 2, is_regular: false, by_option: '[0.25, NULL]'}
+        - {run_id: 3, is_regular: false, by_option: '[0.5, NULL]'}
+        - {run_id: 4, is_regular: false, by_option: '[0.5, inf]'}
+        - {run_id: 5, is_regular: false, by_option: '[2, 1]'}
