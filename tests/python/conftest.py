@@ -1,5 +1,6 @@
 """Warehouses that the whole test run shares, since each build takes seconds. Tests only read them."""
 
+import gc
 import os
 import shutil
 
@@ -8,6 +9,14 @@ from filelock import FileLock
 from support import ROOT, SAMPLE, STANDIN
 
 import sportsd
+
+# The workers already use every core, and these libraries' threads spin while they wait for one.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+
+def pytest_collection_finish():
+    """Collection imports millions of objects, which every full garbage collection would scan again."""
+    gc.freeze()
 
 
 def pytest_addoption(parser):

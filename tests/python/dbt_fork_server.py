@@ -7,6 +7,7 @@ forwarded, so a test of those sets TEST_DBT_SOCKET to the empty string.
 
 import gc
 import hashlib
+import importlib
 import json
 import marshal
 import os
@@ -120,6 +121,8 @@ def serve(listener):
             gc.disable()
             cache_compiled_templates()
             share_parse_result()
+            for name in ("msgspec", "pandas", "pyarrow"):
+                importlib.import_module(name)
             gc.freeze()
         connection, _ = listener.accept()
         if not (pid := os.fork()):

@@ -18,7 +18,7 @@ def run_analysis(warehouse, name):
     return warehouse.rows(template.render(ref=str))
 
 
-@pytest.mark.parametrize("db", ["sample_db", "standin_db", "key_only_db"])
+@pytest.mark.parametrize("db", ["sample_db", pytest.param("standin_db", marks=pytest.mark.slow), "key_only_db"])
 def test_every_analysis_runs(request, db):
     with sportsd.connect(request.getfixturevalue(db)) as warehouse:
         with_rows = {name for name in ANALYSES if run_analysis(warehouse, name)}

@@ -120,7 +120,7 @@ def test_data_docs_fetch_nothing_and_show_names_as_text(implausible):
         assert page.locator("section.failed").count() == len(CHECK_NAMES)
 
 
-@pytest.mark.parametrize("db", ["sample_db", "standin_db", "key_only_db"])
+@pytest.mark.parametrize("db", ["sample_db", pytest.param("standin_db", marks=pytest.mark.slow), "key_only_db"])
 def test_plausible_warehouses_pass(request, db, tmp_path, capsys):
     path = request.getfixturevalue(db)
     assert main(["check", "--db", str(path), "--docs", str(tmp_path), "--format", "json"]) == 0

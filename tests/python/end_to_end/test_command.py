@@ -222,7 +222,7 @@ def test_limits_hold_under_a_cap_on_memory_and_time(sample_db, tmp_path):
     (tmp_path / "wide.json").write_text(json.dumps({"a": {"q3_ev": ["A"] * 1_000_000}}))
     for name, message in [
         ("huge", "limit of 128 MiB"),
-        ("deep", "not valid JSON"),
+        ("deep", "cannot be parsed as JSON"),
         ("wide", "limit of 1000"),
     ]:
         command = [BIN / "sportsd", "score", tmp_path / f"{name}.json", "--db", sample_db]

@@ -597,7 +597,7 @@ def test_event_difficulty(rows):
         assert_row(rows("event_difficulty", split=item["split"], uid=item["uid"]), expected)
 
 
-@pytest.mark.parametrize("db", ["sample_db", "standin_db", "key_only_db"])
+@pytest.mark.parametrize("db", ["sample_db", pytest.param("standin_db", marks=pytest.mark.slow), "key_only_db"])
 def test_every_mart_reads_and_holds_no_nan_or_infinity(request, db):
     with sportsd.connect(request.getfixturevalue(db)) as warehouse:
         for mart in MARTS:

@@ -211,6 +211,7 @@ def test_the_media_match_the_manifest_and_the_positions(media_release):
             assert image.getpixel((round(x) + 5, round(y))) == ImageColor.getrgb(action_map.ACTOR_COLOUR)
 
 
+@pytest.mark.slow
 def test_gzipped_input_with_duplicated_events_gives_the_same_files(media_release, tmp_path):
     games = create_games()
     for game in games[MEN]:
@@ -223,6 +224,7 @@ def test_gzipped_input_with_duplicated_events_gives_the_same_files(media_release
     assert [path.name for path in expected if expected[path] != actual[path]] == ["generation.json"]
 
 
+@pytest.mark.slow
 def test_a_games_own_outcomes_do_not_change_its_values(full_release, tmp_path):
     games = create_games()
     for event in games[MEN][0].events:

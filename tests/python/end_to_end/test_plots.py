@@ -118,6 +118,7 @@ def test_a_pitch_has_a_dot_where_each_mistake_was_made(sample):
     assert sorted(map(tuple, players.collections[-1].get_offsets().tolist())) == sorted(positions)
 
 
+@pytest.mark.slow
 def test_many_runs_are_limited_to_the_best_and_the_caption_says_so(many_runs, tmp_path):
     chart = plots.leaderboard(many_runs, top=5)
     _, best = many_runs.fetch(

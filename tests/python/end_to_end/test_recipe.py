@@ -31,6 +31,7 @@ def test_first_of_ties_reproduces_the_recipe(build_once, standin):
         assert actual[run] == approx(means, abs=1e-12, rel=0)
 
 
+@pytest.mark.slow
 def test_planted_defects_are_found_and_every_run_is_ranked(standin_db):
     with sportsd.connect(standin_db) as warehouse:
         _, problems = warehouse.fetch("select contestant, problem, count(*) from response_problems group by all")

@@ -630,6 +630,7 @@ def test_a_provider_error_and_a_path_stay_on_one_line(run, server, capsys, tmp_p
     assert re.search(r"^Wrote .*a\\nb.*json$", errors, re.MULTILINE)
 
 
+@pytest.mark.slow
 def test_several_logs_are_converted_and_a_retry_joins_its_log(run, server, output_directory):
     def evaluate(**task_arguments):
         task_arguments |= {"limit": 2, "protocol": "choice"}

@@ -79,6 +79,7 @@ def test_failed_requests_count_towards_the_cap_and_in_the_record(
     assert sum_records(output_directory, "cost", "toy__text") == 5
 
 
+@pytest.mark.slow
 def test_a_request_that_may_have_been_billed_is_charged_the_estimate(run, server):
     server.handle = lambda request: replace(prefer_last_option(request), is_truncated=True)
     assert run(*UNIT_PRICE, "--max-cost", 20) == 3

@@ -20,6 +20,7 @@ def test_clustered_tests_hold_their_level_where_unclustered_ones_do_not():
     assert strong["different_unclustered"] >= 0.12
 
 
+@pytest.mark.slow
 def test_intervals_cover_with_and_without_a_shift_between_repeats():
     no_shift, _, large_shift = REPEAT_SHIFT_SDS
     coverages = [measure_coverage(300, count, shift_sd) for count in (3, 5) for shift_sd in (no_shift, large_shift)]
