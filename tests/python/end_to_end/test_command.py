@@ -100,13 +100,23 @@ def test_build_from_any_directory_with_own_runs(tmp_path):
 
 @pytest.mark.parametrize("style", ["csv", "json"])
 def test_csv_and_json_keep_names_and_precision(sample, sample_db, style):
-    expected = sample.rows("from leaderboard where split = 'women'")
+    tests = sample.rows("from versus_players where split = 'women' and is_headline")
+    tests = {row["contestant"]: row for row in tests}
+    expected = [
+        row | {name: tests.get(row["contestant"], {}).get(name) for name in ("verdict", "p_holm", "family_size")}
+        for row in sample.rows("from leaderboard where split = 'women'")
+    ]
     printed = get_output("leaderboard", "--split", "women", "--format", style, db=sample_db)
     if style == "json":
         assert json.loads(printed) == expected
     else:
         as_text = [{name: "" if value is None else str(value) for name, value in row.items()} for row in expected]
         assert list(csv.DictReader(io.StringIO(printed))) == as_text
+
+
+def test_a_formula_in_csv_gets_an_apostrophe(sample_db):
+    printed = get_output("sql", "select '=1+1' as name, -1 as number", "--format", "csv", db=sample_db)
+    assert printed.splitlines() == ["name,number", "'=1+1,-1"]
 
 
 def test_a_build_with_nothing_to_do_prints_the_summary(sample_db):

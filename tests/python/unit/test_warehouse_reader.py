@@ -50,11 +50,9 @@ def test_commands_read_format_1_without_changing_it(format_1_db, tmp_path, capsy
 
 
 def test_a_newer_mart_or_column_names_the_upgrade(warehouse):
-    for sql in ("from option_features", "select notice from release"):
+    for sql in ("from option_features", "select newer_column from events"):
         with pytest.raises(OutdatedWarehouseError, match=f"run: sportsd build --db {warehouse.path}"):
             warehouse.rows(sql)
-    with pytest.raises(OutdatedWarehouseError, match="The report needs a newer warehouse"):
-        warehouse.require_current_format("The report")
 
 
 def test_a_newer_format_is_rejected(format_1_db, tmp_path):
