@@ -52,9 +52,15 @@ class _Parser:
             return self.parse(text[corrections[-1].end() :])
         if any(claim[0] != action for claim in claims) or (not has_label and patterns.CONTRAST.search(lower)):
             return None
+        is_repeated = False
         for mention in self._mention.finditer(text):
-            is_other = self._actions.get(mention[0].lower()) != action
-            if _is_rival(lower, mention, has_label) if is_other else patterns.OBJECTION.match(lower, mention.end()):
+            is_same = self._actions.get(mention[0].lower()) == action
+            is_repeated |= is_same
+            if (
+                patterns.OBJECTION.match(lower, mention.end())
+                if is_same
+                else _is_rival(lower, mention, has_label, is_repeated)
+            ):
                 return None
         return action
 
@@ -116,15 +122,19 @@ class _Parser:
 _create_parser = lru_cache(maxsize=4096)(_Parser)
 
 
-def _is_rival(lower: str, mention: re.Match[str], has_label: bool) -> bool:
-    """After a labelled answer, another option counts if it is recommended. After prose, unless it is dismissed."""
+def _is_rival(lower: str, mention: re.Match[str], has_label: bool, is_repeated: bool) -> bool:
+    """After a labelled answer, another option counts if it may replace it. After prose, unless it is dismissed."""
     start, end = mention.span()
     before, after = _get_prefix(patterns.CLAUSE_START, lower, start), lower[end : _find_sentence_end(lower, end)]
     if patterns.PRAISE_AFTER.match(after) or patterns.PRAISE_BEFORE.search(before):
         is_rival = not (has_label and patterns.RESERVATION.search(after, 2))
     elif has_label:
+        # A retraction, however it is worded, has a clause of its own and then names the replacement.
+        may_replace = not is_repeated and patterns.CLAUSE_END.search(lower, 0, min(start, _CONTEXT_LENGTH))
+        may_replace = may_replace and len(mention[0]) == 1 and not patterns.DISMISSAL.search(after)
         is_last_word = not (after.strip(' ?")') or mention[0].islower())
-        is_rival = is_last_word and not patterns.NEUTRAL_BEFORE.search(lower, max(start - 12, 0), start)
+        is_neutral = patterns.NEUTRAL_BEFORE.search(lower, max(start - 14, 0), start)
+        is_rival = bool(is_last_word or may_replace) and not is_neutral
     else:
         is_rival = not patterns.DISMISSAL.search(after, 0, 40)
     sentence = _get_prefix(patterns.SENTENCE_START, lower, start) if is_rival else ""

@@ -28,6 +28,7 @@ PLAIN_PREFIX = re.compile(
     rf"(?:(?:[^\n. ]*+ ){{0,40}}?{_any('connective')},? ?)??(?:{_any('qualifier')}[ _]?){{0,4}}?_*"
 )
 CLAUSE_START = re.compile(r"(?s:.*)(?:[.!?;,]\s|\n| so )")
+CLAUSE_END = re.compile(r"\w[.!?;,:]\s")
 SENTENCE_START = re.compile(r"""(?s:.*)(?:\.\s|!\s|\n(?<![:\n]\n)|(?:,(?<![a-z],)|ll,|ue,|se,)\s*(?=["']))""")
 SENTENCE_END = re.compile(r"""\.(?!\w)|!|\n|,\s*["'][\w ]+["'] ?:""")
 DISJUNCTION = re.compile(r"(?:\b(?:or|and)\s|/|\},? ) *\Z")
@@ -54,7 +55,7 @@ PRAISE_BEFORE = re.compile(rf"\b(?:{_LEAD}|better to|go with|switch to|should be
 PRAISE_AFTER = re.compile(rf"{_CLOSE}(?:{_VERDICT}|then|instead|it is|(?:\w+ ){{1,3}}{_any('comparative')}|更好)")
 OBJECTION = re.compile(r" is (?:\w+ly )?(?:offside|wrong)(?![^.]{0,80} but )")
 NEUTRAL_BEFORE = re.compile(
-    r"(?:\b(?:of|by|on|near|and|from|over|unlike|(?:close|cross) to|\w+ing)|\b\w,|:|\d[.)]|-)\W*\Z"
+    r"(?:\b(?:of|by|on|near|and|from|over|unlike|compared with|(?:close|cross) to|\w+ing)|\b\w,|:|\d[.)]|-)\W*\Z"
 )
 
 
