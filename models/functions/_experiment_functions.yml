@@ -3,7 +3,7 @@ models:
     description: >-
       clustered_mean(relation_name, value_expression, group_by := null) gives the mean of a column or expression of
       any table, view or CTE that has `split` and `game`, with its 95% interval clustered by game. One row per
-      group and split or `all`.
+      group and split or `all`. p_value is NULL where the values are too skewed towards 0 for the t test.
   - name: experiment_means
     description: >-
       experiment_means(stratum_name := 'all', probe_name := null, events := null) gives the rows of

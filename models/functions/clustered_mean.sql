@@ -42,10 +42,17 @@ quantiles as (
     from (select distinct n_games, case when n_games > 1 then n_games - 1 end as df from means) as degrees
 ),
 
+skews as (
+    select group_key, pool, skewness(observed) / sqrt(count(observed)) as mean_skewness
+    from (select group_key, unnest([split, 'all']) as pool, observed from observations) as pooled
+    group by group_key, pool
+),
+
 tests as (
-    select *, {{ compute_interval('mean') }}, {{ compute_t_test('mean') }}
+    select means.*, skews.mean_skewness, {{ compute_interval('mean') }}, {{ compute_t_test('mean') }}
     from means
     inner join quantiles using (n_games)
+    inner join skews on means.group_key is not distinct from skews.group_key and means.split = skews.pool
 )
 
 select
@@ -55,6 +62,8 @@ select
     n_undefined,
     n_games,
     {{ list_estimate_columns(['mean']) }},
-    p_value
+    -- A sample that misses its long tail understates both the mean and the error, so the t test rejects too often
+    -- on the side opposite to the tail. 0.2 keeps simulated false positives below 7%.
+    if(mean_se > 0 and sign(mean) * mean_skewness < -0.2, null, p_value) as p_value
 from tests
 order by group_key, split <> 'all', split
