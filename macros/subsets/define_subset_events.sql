@@ -6,8 +6,16 @@
 #}
 {% macro define_subset_events(relation_name, stratum="'all'") %}
     subset_events as (
+        -- Checked after the aggregate: where DuckDB cancels the join early, it emits rows that wrongly lack a match.
         select unnest(
-            if(count(*) > 0, list(key_events), error('The selection of events is empty.')), max_depth := 2
+            case
+                when count(*) = 0 then error('The selection of events is empty.')
+                when count(key_events.event_id) < count(*) then error(min(concat(
+                    'The release has no event with split ''', requested.split, ''' and uid ''', requested.uid, '''.'
+                )) filter (where key_events.event_id is null))
+                else list(key_events)
+            end,
+            max_depth := 2
         )
         from (
             select distinct split::varchar as split, uid::varchar as uid
@@ -21,10 +29,6 @@
                 {% endfor %}
             from {{ ref('int_events') }}
         ) as key_events on requested.split = key_events.split and requested.uid = key_events.uid
-        where if(
-            key_events.event_id is null,
-            error(concat('The release has no event with split ''', requested.split, ''' and uid ''', requested.uid, '''.')),
-            {{ stratum }} in (key_events.stratum, 'all')
-        )
+        where key_events.event_id is null or {{ stratum }} in (key_events.stratum, 'all')
     )
 {%- endmacro %}
