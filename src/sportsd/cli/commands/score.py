@@ -11,22 +11,25 @@ examples:
 """
 
 import argparse
-import sys
 from collections.abc import Iterable
 
 from sportsd.cli.common import (
+    DATA_FORMATS,
     Row,
     add_output_options,
     format_headline_metrics,
     format_interval,
     format_number,
-    print_release_notice,
-    print_rows,
+    print_table,
 )
-from sportsd.core.formatting import escape_control_characters
 from sportsd.core.paths import StrPath
 from sportsd.warehouse import Warehouse, connect
 from sportsd.warehouse.scoring import score_files_to_rows
+
+_LEGEND = (
+    "Lower regret is better, and higher skill and accuracy are better. Intervals are 95% and clustered by game.",
+    "The column vs players is the paired difference in regret, negative if the run is better. p is not adjusted.",
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,13 +54,16 @@ def print_scores(
     style: str = "table",
 ) -> None:
     rows = score_files_to_rows(warehouse, files, probe=probe, split=split)
-    print_rows(rows, style, _summarise)
-    for contestant, warning in {row["contestant"]: row["warning"] for row in rows if row["warning"]}.items():
-        print(escape_control_characters(f"WARNING: {contestant} {warning}"), file=sys.stderr)
-    print_release_notice(warehouse)
+    print_table(
+        warehouse,
+        rows if style in DATA_FORMATS else [_summarise_row(row) for row in rows],
+        style,
+        legend=_LEGEND,
+        notes=[f"WARNING: {row['contestant']} {row['warning']}" for row in rows if row["warning"]],
+    )
 
 
-def _summarise(row: Row) -> Row:
+def _summarise_row(row: Row) -> Row:
     return {
         "run": row["contestant"],
         "split": row["split"],
