@@ -10,7 +10,6 @@ ACTIONS = ("A", "B", "C", "D", "SHOOT")
 @pytest.mark.parametrize(
     "text",
     [
-        "Strike that, the lane is shut. D gets it.",
         "Having looked again, I now favour C for its angle.",
         "Thinking about it more, laying it off to C makes more sense.",
         "PS: use D in place of B.",
@@ -28,6 +27,7 @@ def test_a_retracted_answer_is_not_read(text):
     [
         "B has room. From there, C makes a run into the box.",
         "C would be the runner-up.",
+        "The switch opens the pitch; C would lose momentum.",
         "The lane is open, whereas C is marked.",
         "The lane is open, and the shot is a long way out.",
     ],

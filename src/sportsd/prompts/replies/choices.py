@@ -129,9 +129,11 @@ def _is_rival(lower: str, mention: re.Match[str], has_label: bool, is_repeated: 
     if patterns.PRAISE_AFTER.match(after) or patterns.PRAISE_BEFORE.search(before):
         is_rival = not (has_label and patterns.RESERVATION.search(after, 2))
     elif has_label:
-        # A retraction, however it is worded, has a clause of its own and then names the replacement.
-        may_replace = not is_repeated and patterns.CLAUSE_END.search(lower, 0, min(start, _CONTEXT_LENGTH))
-        may_replace = may_replace and len(mention[0]) == 1 and not patterns.DISMISSAL.search(after)
+        # A retraction has a clause of its own, then names a replacement. An option that opens a clause is described.
+        follows_clause = not is_repeated and patterns.CLAUSE_END.search(lower, 0, min(start, _CONTEXT_LENGTH))
+        may_replace = (
+            follows_clause and before.strip() and len(mention[0]) == 1 and not patterns.DISMISSAL.search(after)
+        )
         is_last_word = not (after.strip(' ?")') or mention[0].islower())
         is_neutral = patterns.NEUTRAL_BEFORE.search(lower, max(start - 14, 0), start)
         is_rival = bool(is_last_word or may_replace) and not is_neutral
