@@ -21,7 +21,7 @@
             has_partial, which is true for every row of a group that holds a partial run;
             repeat_group and repeat_id: the side and run_id, or to pair the sides' repeats, 'a' and a shared index
     Output: `keys`, n_events, n_games; <name> with _se, _df, _low, _high and _repeat_sd (side a's);
-            has_few_games; p_value, mde and has_zero_variance for regret_diff, if it is one of `estimates`
+            has_few_games; p_value, mde, has_zero_variance and _residuals for regret_diff, if it is one of `estimates`
 #}
 {% macro estimate_repeat_means(
     repeats, keys, estimates, sides=['a'], run_estimates=none, events=none, scores=none, by_pair=false
@@ -180,6 +180,7 @@
             {{ keys }},
             n_events,
             n_games,
+            {{ 'regret_diff_residuals,' if 'regret_diff' in estimates }}
             {% for name in estimates -%}
                 {{ name }},
                 sqrt({{ name }}_v_a * (nullif(repeat_df_a, 0) + 1)) as {{ name }}_repeat_sd,

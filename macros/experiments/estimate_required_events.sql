@@ -4,6 +4,9 @@
     The variance falls as 1 / events, except for the part that is a shift between repeats. The t quantiles depend on
     how many games the events reach, so each game count is tried, with at least the events expected to reach it.
 
+    The pilot's variance is itself an estimate, and too few events lose more power than too many gain. It is therefore
+    raised by twice its squared coefficient of variation, a factor that restores 80% power by resampling.
+
     Input:  the output of estimate_repeat_means for regret_diff, with the key `split`
     Output: split, n_required_events
 #}
@@ -12,7 +15,10 @@
         select
             split,
             greatest(0, regret_diff_v_repeats - regret_diff_v_interaction) as v_shift,
-            (regret_diff_variance - v_shift) * n_events as event_variance,
+            list_transform(regret_diff_residuals, lambda residual: pow(residual, 2)) as squares,
+            coalesce(list_dot_product(squares, squares) / nullif(pow(list_sum(squares), 2), 0) - 1 / n_games, 0)
+                as squared_variation,
+            (regret_diff_variance - v_shift) * n_events * (1 + 2 * squared_variation) as event_variance,
             -- More events do not raise degrees of freedom that the repeats limit.
             if(regret_diff_df < n_games - 1, regret_diff_df + 1, null) as max_game_count
         from {{ differences }}

@@ -4,6 +4,7 @@ import math
 from random import Random
 
 import duckdb
+import numpy as np
 import pytest
 from pytest import approx
 from reference import fit_clustered_mean
@@ -250,7 +251,11 @@ def test_partial_runs_are_grouped_by_their_events_despite_a_failed_request(subse
 def test_the_required_events_scale_the_standard_error_of_the_pilot(subsets):
     fit = fit_difference("pilot", "pilot_twin", PILOT_EVENTS)
     game_count = len({(event["split"], event["game"]) for event in EVENTS})
-    expected = 80 * (sum(stats.t.ppf([0.975, 0.8], game_count - 1)) * fit["_se"] / 0.01) ** 2
+    differences = np.subtract(list_regrets("pilot", PILOT_EVENTS), list_regrets("pilot_twin", PILOT_EVENTS))
+    games = np.unique([f"{event['split']}/{event['game']}" for event in PILOT_EVENTS], return_inverse=True)[1]
+    squares = np.bincount(games, differences - differences.mean()) ** 2
+    margin = 1 + 2 * squares.var() / len(squares) / squares.mean() ** 2
+    expected = margin * 80 * (sum(stats.t.ppf([0.975, 0.8], game_count - 1)) * fit["_se"] / 0.01) ** 2
     query = "select n_required_events from compare('pilot', 'pilot_twin', gap := ?) where split = 'all'"
     assert subsets.execute(query, [0.01]).fetchall() == [(math.ceil(expected),)]
     assert subsets.execute(query, [None]).fetchall() == [(None,)]
