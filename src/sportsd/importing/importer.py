@@ -64,6 +64,7 @@ def import_responses(
     validate_run_name(name)
     if not source.is_file():
         raise SportsdError(f"There is no file at {source}.")
+    _reject_relabelled_replies(source)
     entries: dict[str, dict[str, object]] = defaultdict(dict)
     replies: dict[str, dict[str, ReplyRecord]] = defaultdict(dict)
     files, contents = [], {}
@@ -90,12 +91,30 @@ def import_responses(
             contents[path] = f"{serialize_json(split_entries)}\n".encode()
             if replies[split_name]:
                 contents[get_replies_path(path)] = serialize_replies(replies[split_name].values())
-        if not any(file.score.coverage or file.score.problems.keys() & {"refused", "truncated"} for file in files):
+        if not any(_has_answer(file.score, entries[file.path.parent.name]) for file in files):
             raise FileFormatError(
                 f"has no answer that can be read. Is --answer-field right? {describe_fields(records[0])}"
             )
     failed_count = len({(event["split"], event["uid"]) for event in events}) - sum(map(len, entries.values()))
     return ImportSummary(files, failed_count, write_run_files(output_directory, name, contents, force=force))
+
+
+def _reject_relabelled_replies(source: Path) -> None:
+    """The replies of a run with permuted letters name the letters that were shown, and not those of the key."""
+    run_name = source.stem.removeprefix("replies_")
+    record_path = source.with_name(f"run_{run_name}.json")
+    if run_name != source.stem and record_path.is_file() and b'"shown_letters"' in record_path.read_bytes():
+        raise SportsdError(
+            f"{source} holds replies to prompts with other letters than the answer key's. Use "
+            f"responses_{run_name}.json beside it, which has the key's letters."
+        )
+
+
+def _has_answer(score: Score, entries: dict[str, object]) -> bool:
+    if not score.n_events and not score.problems:
+        # The build's subset has none of these events, so only the parser has judged them.
+        return any(entry != {"unanswered": "unparsed"} for entry in entries.values())
+    return bool(score.coverage or score.problems.keys() & {"refused", "truncated"})
 
 
 def _match_events(events: list[_Event], records: list[Record], uid_field: str, split: str | None) -> list[_Event]:
