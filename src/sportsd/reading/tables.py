@@ -3,10 +3,10 @@
 import csv
 import io
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from sportsd.reading.files import MAX_FILE_BYTES, FileFormatError
 
@@ -39,7 +39,8 @@ def read_table(text: str, key_column: str = "uid") -> Table:
     header_line = next(filter(names_key.search, lines), None) or next(filter(str.strip, lines), "")
     delimiter = max(_DELIMITERS, key=re.sub('"[^"]*"', "", header_line).count)
     table = create_table(_split_records(lines, delimiter), key_column)
-    _check_stray_quotes(table, delimiter, table.header.index(normalize_header(key_column)))
+    if '"' in text:
+        _check_stray_quotes(table, delimiter, table.header.index(normalize_header(key_column)))
     return table
 
 
@@ -51,8 +52,13 @@ def create_table(numbered_rows: Iterable[tuple[int, Sequence[Any]]], key_column:
     key_column = normalize_header(key_column)
     rows: dict[int, list[Any]] = {}
     for line, raw_cells in numbered_rows:
-        cells = list(map(_clean_cell, raw_cells))
-        if any(cell is not None for cell in cells):
+        cells = [
+            (None if (text := cell.strip()) in ("", "NA") else text if text.isascii() else normalize("NFC", text))
+            if isinstance(cell, str)
+            else cell
+            for cell in raw_cells
+        ]
+        if cells.count(None) < len(cells):
             if len(cells) > MAX_COLUMNS:
                 raise FileFormatError(f"has more than the limit of {MAX_COLUMNS} columns at line {line}.")
             rows[line] = cells
@@ -90,18 +96,13 @@ def _split_records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list
             index += 1
 
 
-def _clean_cell(cell: Any) -> Any:
-    if not isinstance(cell, str):
-        return cell
-    text = unicodedata.normalize("NFC", cell.strip())
-    return None if text in ("", "NA") else text
-
-
 def _name_columns(cells: list[Any]) -> list[str]:
     return [f"#{number}" if cell is None else normalize_header(str(cell)) for number, cell in enumerate(cells, 1)]
 
 
 def _fit_row(line: int, cells: list[Any], width: int) -> list[Any]:
+    if len(cells) == width:
+        return cells
     if len(cells) < width or any(cell is not None for cell in cells[width:]):
         raise FileFormatError(
             f"has {len(cells)} fields at line {line} and {width} in its header. Every row needs the same number of "

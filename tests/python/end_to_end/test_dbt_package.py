@@ -73,7 +73,7 @@ def test_the_consumers_models_get_the_warehouses_values(query, sample):
     assert dict(found) == pytest.approx(dict(expected))
 
 
-def test_loose_files_are_scored_in_the_consumers_database(query, tmp_path):
+def test_keyed_json_is_scored_in_the_consumers_database(query, tmp_path):
     json_file = SAMPLE / "responses" / "men" / "responses_toy_sharp.json"
     [(built,)] = query("select regret from sportsd.leaderboard where contestant = 'toy_sharp' and split = 'men'")
     assert query("select regret from sportsd.score_responses(?)", str(json_file)) == [(pytest.approx(built),)]
@@ -81,7 +81,11 @@ def test_loose_files_are_scored_in_the_consumers_database(query, tmp_path):
     best = query("select uid, arg_max(action, ev) from sportsd.options where split = 'men' group by uid")
     csv_file = tmp_path / "responses_best.csv"
     csv_file.write_text("uid,answer\n" + "".join(f"{uid},{action}\n" for uid, action in best))
-    assert query("select regret, coverage from sportsd.score_responses(?)", str(csv_file)) == [(0, 1)]
+    with pytest.raises(duckdb.Error, match="sportsd score"):
+        query("from sportsd.score_responses(?)", str(csv_file))
+    json_file = tmp_path / "responses_best.json"
+    json_file.write_text(json.dumps(dict(best)))
+    assert query("select regret, coverage from sportsd.score_responses(?)", str(json_file)) == [(0, 1)]
 
 
 def test_nothing_is_published_or_replaced(project):

@@ -173,7 +173,7 @@ RUNS = {
     "marks_out_of_ten": dict.fromkeys(UIDS, {"q3_ev": {"A": 2, "B": 7, "SHOOT": 1}}),
     "marks_out_of_three": dict.fromkeys(UIDS, {"q3_ev": {"A": 2, "B": 3, "SHOOT": 3}}),
     **dict.fromkeys(
-        ["longcontext", "m__text", "Qwen__Qwen2.5-VL", "run__step500", "players"], dict.fromkeys(UIDS, "A")
+        ["longcontext", "m__text", "Qwen__Qwen2.5-VL", "run__step500", "players", "a\\b"], dict.fromkeys(UIDS, "A")
     ),
 }
 

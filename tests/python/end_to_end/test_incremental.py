@@ -142,15 +142,16 @@ def test_a_write_during_a_build_and_a_change_of_each_scoring_setting_reload_the_
         with sportsd.build(release, db=db, settings=settings, **options) as warehouse:
             return warehouse.rows("from scores where model = 'mine'")[0]["answer"]
 
-    def edit_after_hashing(completed, _):
-        if completed == 1:
-            write_responses(release, "mine", {"g1__e": {"q3_ev": {"a": {"X": 2, "B": 1, "Y": 3}}}})
+    def edit_after_listing(completed, _):
+        """Every edit differs, so whichever one is listed is gone when the file is loaded."""
+        write_responses(release, "mine", {"g1__e": {"q3_ev": {"a": {"B": completed / 1000}}}})
 
     settings = {"probe_path": "$.a", "rank_order": "low", "aliases": {"X": "A", "Y": "shoot"}}
-    assert build_and_get_answer(settings, on_progress=edit_after_hashing) == "B"
+    with pytest.raises(sportsd.SportsdError, match=r"responses_mine\.json changed during the build"):
+        build_and_get_answer(settings, on_progress=edit_after_listing)
     # The first content again: the rows of the edited file must not be stored under its hash.
     write_responses(release, "mine", {"g1__e": {"q3_ev": probe}})
-    assert build_and_get_answer({}) == "A"
+    assert build_and_get_answer(settings) == "A"
     assert build_and_get_answer({"aliases": {"X": "shoot", "Y": "A"}}) == "SHOOT"
     assert build_and_get_answer({"probe_path": "$.b"}) == "B"
     assert build_and_get_answer({"rank_order": "high"}) == "SHOOT"
@@ -159,8 +160,8 @@ def test_a_write_during_a_build_and_a_change_of_each_scoring_setting_reload_the_
 def test_batches_and_custom_models_are_published_and_edited_sql_reloads_the_runs(tmp_path, sample):
     project, db = copy_checkout(tmp_path / "project"), tmp_path / "w.duckdb"
     materialization = project / "macros" / "materializations" / "incremental_by_run.sql"
-    sql, replacement_count = re.subn(r"\b\d+000000\b", "200000", materialization.read_text())
-    assert replacement_count == 2 and sum(path.stat().st_size for path in SAMPLE.glob("responses/*/*")) > 400000
+    sql, replacement_count = re.subn(r"var\('batch_bytes', .*\)", "200000", materialization.read_text())
+    assert replacement_count == 1 and sum(path.stat().st_size for path in SAMPLE.glob("responses/*/*")) > 400000
     materialization.write_text(sql)
     (project / "models" / "custom" / "oracle_regret.sql").write_text(
         "{{ config(materialized='table') }} select max(regret) from {{ ref('scores') }} where model = 'oracle'"

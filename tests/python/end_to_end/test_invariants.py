@@ -9,7 +9,7 @@ import re
 
 import pytest
 from compiled_data_tests import run_key_tests
-from support import ROOT, create_event, create_key_rows, run_dbt, write_csv, write_key, write_responses
+from support import ROOT, create_event, create_key_rows, write_csv, write_key, write_responses
 
 import sportsd
 
@@ -166,17 +166,18 @@ def break_inferred_facts(release):
     )
     write_csv(release / "answer_key" / "star_option_features.csv", [{"uid": ZERO_DELTA, "action": "Q"}])
     (release / "responses" / "star" / "responses_org").mkdir()
-    for name in ("responses_a\\b.json", "responses_m.parquet", "responses_org/m.json", "results.json"):
+    for name in ("responses_m.parquet", "responses_org/m.json", "results.json"):
         (release / "responses" / "star" / name).write_text("{}")
     (release / "responses" / "star" / "responses_link.json").symlink_to("missing")
+    (release / "responses" / "star" / "run_m.json").write_text('{"release_key_hash": "0123456789abcdef"}')
     return {
+        "WARNING runs_record_what_they_were_shown": ["run_m.json: is from a run on the release with key_hash 0123"],
         "WARNING no_run_is_the_answer_key": ["leak is right on every event"],
         "WARNING positions_are_known": [
             "4 events: the shots do not show the direction of attack for attack_dir = left"
         ],
         "WARNING annotations_match_the_options": ['star_option_features.csv: g0__e: line 2 names "Q"'],
         "WARNING no_response_file_is_overlooked": [
-            "responses_a/b.json: was skipped: it is a dangling symbolic link, or its name holds a backslash",
             "responses_link.json: was skipped: it is a dangling symbolic link",
             "responses_m.parquet: was skipped. Convert it with `sportsd import`",
             "responses_org/m.json: was skipped",
@@ -198,8 +199,7 @@ def break_inferred_facts(release):
     }
 
 
-ROW_STAGES = [remove_rows, break_rows, make_files_disjoint, break_stated_facts]
-FILE_STAGES = [break_file_names, break_csv_files]
+ROW_STAGES = [break_csv_files, remove_rows, break_rows, make_files_disjoint, break_stated_facts]
 
 
 def parse_reports(output):
@@ -248,35 +248,21 @@ def test_warnings_are_reported_and_the_warehouse_is_published(build_once, tmp_pa
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("stage", FILE_STAGES)
-def test_a_bad_file_fails_the_build(tmp_path, stage):
-    expected = stage(tmp_path / "release")
+def test_a_bad_file_fails_the_build(tmp_path):
+    expected = break_file_names(tmp_path / "release")
     output = run_build(tmp_path)
     assert_reports(parse_reports(output), expected)
     assert "Nothing was published" in output and not (tmp_path / "w.duckdb").exists()
 
 
 def test_the_stages_cover_every_data_test(tmp_path):
-    stages = [*ROW_STAGES, *FILE_STAGES, break_inferred_facts]
-    # test_hard_cases.py covers this one.
-    covered = {"responses_are_understood"}
+    stages = [*ROW_STAGES, break_file_names, break_inferred_facts]
+    # test_hard_cases.py, test_subset_builds.py and test_run_records.py cover these.
+    covered = {"responses_are_understood", "runs_were_shown_this_release"}
+    covered |= {"subset_selects_events", "media_are_not_lfs_pointers", "replies_are_readable"}
     covered |= {test.split()[1] for stage in stages for test in stage(tmp_path / stage.__name__)}
     paths = [path for name in ("answer_key", "files", "responses") for path in ROOT.glob(f"tests/{name}/assert_*.sql")]
     assert covered == {path.stem.removeprefix("assert_") for path in paths}
-
-
-@pytest.mark.slow
-def test_a_file_that_vanishes_during_a_build_fails_it(tmp_path):
-    path = write_responses(write_key(tmp_path / "release", men=EVENTS), "m", {ZERO_DELTA: "A"})
-    arguments = {"db": tmp_path / "w.duckdb", "release": tmp_path / "release"}
-    parents = ["+stg_sportsd__response_paths", "stg_sportsd__key_files", "read_files"]
-    assert run_dbt("build", "-s", *parents, "--exclude-resource-type", "test", **arguments).returncode == 0
-    path.unlink()
-    output = run_dbt(
-        "build", "-s", "stg_sportsd__response_files", "assert_response_files_are_usable", **arguments
-    ).stdout
-    [line] = parse_reports(output)["ERROR response_files_are_usable"]
-    assert "responses/men/responses_m.json: was listed, and then could not be read" in line
 
 
 @pytest.mark.slow

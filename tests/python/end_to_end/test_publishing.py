@@ -1,5 +1,6 @@
 """A build replaces the warehouse whole or not at all. unit/test_publisher.py covers what needs no dbt process."""
 
+import json
 import os
 import random
 import re
@@ -189,6 +190,8 @@ def test_docs_and_a_partial_selection_work_before_any_build(tmp_path):
     db = tmp_path / "w.duckdb"
     result = run_dbt("docs", "generate", db=db)
     assert result.returncode == 0, result.stdout
+    macros = json.loads((tmp_path / "target" / "manifest.json").read_text())["macros"].values()
+    assert [macro["name"] for macro in macros if macro["package_name"] == "sportsd" and not macro["description"]] == []
     result = run_dbt("build", "--select", "+leaderboard", db=db)
     assert result.returncode == 0, result.stdout
     assert "Nothing was published: a build publishes only when" in result.stdout and not db.exists()
