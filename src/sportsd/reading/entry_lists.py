@@ -1,7 +1,7 @@
 """Splits keyed JSON into its entries, several times faster than DuckDB, which parses a file once for each list."""
 
-import unicodedata
 import operator
+import unicodedata
 from functools import cache
 from typing import Any, NamedTuple
 
