@@ -31,7 +31,7 @@ def normalize_positions(events):
                 select *, if(is_shot, 'SHOOT', 'A') as human_label, false as is_position_stated,
                     null::double as stated_pitch_x, null::double as stated_pitch_y
                 from given;
-            create view int_events as
+            create view int_key_events as
                 select split, uid, 2 as shot_position, if(is_shot, 2, 1) as player_position from given;
         """)
         query = f"select pitch_x, pitch_y, unknown_reason from ({render_model('int_ball_positions')}) order by uid"

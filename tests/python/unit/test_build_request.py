@@ -1,12 +1,10 @@
 """How a build merges its arguments over what the warehouse remembers, and how it detects changed inputs."""
 
 import os
-import re
 import shutil
 from pathlib import Path
 
 import pytest
-from sql_templates import render_sql
 from stored_studies import extract_study
 from support import ROOT
 
@@ -16,6 +14,8 @@ from sportsd.pipeline.remembered import BuildRecord, complete_request
 from sportsd.pipeline.request import collect_given_values, merge_request
 from sportsd.pipeline.session import BuildSession
 from sportsd.pipeline.summary import describe_changes
+from sportsd.reading.files import MAX_FILE_BYTES
+from sportsd.reading.listing import list_response_paths
 
 # Where the format-1 study was written.
 STORED_DIRECTORY = "/fixture/study"
@@ -150,7 +150,7 @@ def test_an_edit_that_keeps_size_and_time_changes_the_hash_of_its_source(tmp_pat
     hashes = []
     for text in ("A", "B", "A"):
         write_keeping_time(tmp_path / name, text)
-        hashes.append(hash_inputs(request, tmp_path / "w.duckdb"))
+        hashes.append(hash_inputs(request))
     for source in ("answer_key", "responses"):
         first, edited, restored = (getattr(item, source) for item in hashes)
         assert first == restored and (first != edited) == (source == expected_source)
@@ -158,23 +158,34 @@ def test_an_edit_that_keeps_size_and_time_changes_the_hash_of_its_source(tmp_pat
 
 def test_every_file_that_staging_would_read_is_hashed(tmp_path):
     """Otherwise a build with no other change would miss an edit to it."""
-    staging = (ROOT / "models/staging/responses/stg_sportsd__response_paths.sql").read_text()
-    [pattern] = re.findall(r"'(\^responses_\S+)', 'i'\) then 'response'", staging)
-    suffixes = ["json", "JSONL", "ndjson", "csv", "tsv", "txt", "gz", "parquet", "yaml", "xlsx"]
-    paths = [tmp_path / "responses" / "men" / f"responses_a.{suffix}" for suffix in suffixes]
-    for path in paths:
-        write_keeping_time(path, "A")
-    os.truncate(paths[0], int(render_sql("{{ get_limits().file_mib }}")) * 2**20)
-    hashes = hash_inputs({"release": str(tmp_path)}, tmp_path / "w.duckdb").response_files
-    assert set(hashes) == {str(path) for path in paths if re.match(pattern, path.name, re.IGNORECASE)}
+    suffixes = ["json", "JSONL", "ndjson", "csv", "tsv"]
+    names = [*(f"responses_a.{suffix}" for suffix in suffixes), "replies_a.jsonl", "run_a.json"]
+    subset = tmp_path / "subset.txt"
+    paths = [subset, *(tmp_path / "responses" / "men" / name for name in names)]
+    hashes = set()
+    for text in ("A", "B"):
+        for path in paths:
+            write_keeping_time(path, text)
+            found = hash_inputs({"release": str(tmp_path), "subset": str(subset)})
+            hashes.add((found.answer_key, found.responses))
+    assert len(hashes) == 2 * len(paths)
+
+
+def test_a_file_is_hashed_up_to_the_size_limit(tmp_path):
+    path = tmp_path / "responses" / "men" / "responses_a.json"
+    write_keeping_time(path, "A")
+    for size in (MAX_FILE_BYTES, MAX_FILE_BYTES + 1):
+        os.truncate(path, size)
+        [listed] = list_response_paths(tmp_path, [], [])
+        assert (listed.content_hash is None) == (listed.error_message is not None) == (size > MAX_FILE_BYTES)
 
 
 def test_listings_are_hashed_but_the_warehouse_is_not(tmp_path):
     request, db = {"release": str(tmp_path), "responses": [str(tmp_path / "runs")]}, tmp_path / "runs" / "w.duckdb"
-    hashes = [hash_inputs(request, db)]
+    hashes = [hash_inputs(request)]
     for path in (db, Path(f"{db}.work/last_build.json"), "data/men/uid/frames/1.jpg", "runs/a/b/c/d/e/notes.txt"):
         write_keeping_time(tmp_path / path, "")
-        hashes.append(hash_inputs(request, db))
+        hashes.append(hash_inputs(request))
     assert hashes[0] == hashes[2]
     assert hashes[2].answer_key != hashes[3].answer_key and hashes[3].responses != hashes[4].responses
 
