@@ -32,5 +32,6 @@ select
 from {{ ref('stg_sportsd__response_files') }}
 where role = 'response'
 group by name
--- `--responses runs/men --responses runs/women` names one directory in two parts.
-having count(distinct parse_path(path)[:-3]) > 1
+having
+    -- `--responses runs/men --responses runs/women` names one directory in two parts.
+    count(distinct parse_path(path)[:-3]) > 1

@@ -16,9 +16,13 @@ EVENTS = "from events where split = 'men'"
 PICKS = "select 'mine' as contestant, split, uid"
 
 
-def compute_regret(actions, uids=VALUES):
-    """With no `actions`, a random pick's."""
-    return fmean(max(VALUES[uid].values()) - fmean(VALUES[uid][a] for a in actions or VALUES[uid]) for uid in uids)
+def compute_regret(preferences, uids=VALUES):
+    """`preferences` are groups of tied actions, best first. With none on offer, the regret is a random pick's."""
+    regrets = []
+    for values in map(VALUES.get, uids):
+        picks = next(filter(None, (values.keys() & set(group) for group in preferences)), values)
+        regrets.append(max(values.values()) - fmean(values[action] for action in picks))
+    return fmean(regrets)
 
 
 def score_picks(warehouse, query):
@@ -27,31 +31,31 @@ def score_picks(warehouse, query):
 
 
 @pytest.mark.parametrize(
-    ("columns", "probe", "actions"),
+    ("columns", "probe", "preferences"),
     [
-        ("'B' as action, minute, 'x' as name, 7 as number", "choice", "B"),
-        ("'pass to b' as action", "choice", "B"),
-        ("unnest(['A', 'B', 'B']) as action", "choice", "B"),
-        ("unnest(['A', 'B']) as action", "choice", "AB"),
-        ("unnest(['A', null, null]) as action", "choice", "A"),
-        ("unnest(['A', 'B']) as action, unnest([1, 2]) as rating", "q3_ev", "B"),
-        ("unnest(['A', 'A', 'B']) as action, unnest([0.9, 0.1, 0.6]) as rating", "q3_ev", "B"),
-        ("unnest(['A', 'B']) as action, unnest([-1, null]) as rating", "q3_ev", "A"),
+        ("'B' as action, minute, 'x' as name, 7 as number", "choice", ["B"]),
+        ("'pass to b' as action", "choice", ["B"]),
+        ("unnest(['A', 'B', 'B']) as action", "choice", ["B", "A"]),
+        ("unnest(['A', 'B']) as action", "choice", ["AB"]),
+        ("unnest(['A', null, null]) as action", "choice", ["A"]),
+        ("unnest(['A', 'B']) as action, unnest([1, 2]) as rating", "q3_ev", ["B", "A"]),
+        ("unnest(['A', 'A', 'B']) as action, unnest([0.9, 0.1, 0.6]) as rating", "q3_ev", ["B", "A"]),
+        ("unnest(['A', 'B']) as action, unnest([-1, null]) as rating", "q3_ev", ["A"]),
     ],
     ids=["extra columns", "spelling", "votes", "tie", "null votes", "like ranks", "mean rating", "null rating"],
 )
-def test_picks_score_as_their_actions(sample, columns, probe, actions):
+def test_picks_score_as_their_actions(sample, columns, probe, preferences):
     row = score_picks(sample, f"{PICKS}, {columns} {EVENTS}")
-    assert (row["contestant"], row["split"], row["probe"], row["coverage"]) == ("mine", "men", probe, 1)
-    assert row["regret"] == approx(compute_regret(actions))
+    assert (row["contestant"], row["split"], row["probe"], row["n_events"]) == ("mine", "men", probe, 150)
+    assert row["regret"] == approx(compute_regret(preferences))
 
 
 def test_a_null_action_scores_as_a_random_pick(sample):
     first, *others = sorted(VALUES)
     row = score_picks(sample, f"{PICKS}, if(row_number() over (order by uid) = 1, null, 'A') as action {EVENTS}")
-    assert row["coverage"] == approx(len(others) / len(VALUES))
+    assert row["coverage"] == approx(sum("A" in VALUES[uid] for uid in others) / len(VALUES))
     assert row["regret"] * len(VALUES) == approx(
-        compute_regret("", [first]) + compute_regret("A", others) * len(others)
+        compute_regret([], [first]) + compute_regret(["A"], others) * len(others)
     )
 
 
@@ -60,7 +64,7 @@ def test_partial_picks_are_scored_on_their_events_and_an_unknown_uid_is_a_proble
         sample, f"({PICKS}, 'A' as action {EVENTS} order by uid limit 30) union select 'mine', 'men', 'x', 'A'"
     )
     assert (row["is_partial"], row["rank"], row["n_events"], row["n_problems"]) == (True, None, 30, 1)
-    assert row["regret"] == approx(compute_regret("A", sorted(VALUES)[:30]))
+    assert row["regret"] == approx(compute_regret(["A"], sorted(VALUES)[:30]))
 
 
 @pytest.mark.parametrize(
