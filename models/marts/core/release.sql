@@ -41,7 +41,7 @@ select
         sha256(to_json(list_sort(list([role, split, model, condition, content_hash]) filter (where role {{ roles }}))))
             as {{ name }}_hash,
     {% endfor %}
-    '0.2.0' as package_version,
+    '0.3.0' as package_version,
     count(*) filter (where role = 'response') as n_response_files,
     event_count as n_events,
     release_event_count as n_release_events,

@@ -8,7 +8,7 @@ from sportsd.core.atomic_write import write_file_atomically
 from sportsd.core.errors import SportsdError
 from sportsd.core.paths import get_cache_directory, get_project_directory
 from sportsd.pipeline.inputs import InputHashes, hash_inputs, hash_project
-from sportsd.pipeline.request import Request, collect_given_values, merge_request
+from sportsd.pipeline.request import Request, collect_explicit_settings, merge_request
 from sportsd.reading.files import get_stat_signature
 
 
@@ -46,7 +46,7 @@ class LastBuild(NamedTuple):
         if self.warehouse_status != describe_database(warehouse):
             return False
         try:
-            request = merge_request(self.remembered_request, collect_given_values(arguments, self.project_vars))
+            request = merge_request(self.remembered_request, collect_explicit_settings(arguments, self.project_vars))
         except SportsdError:
             return False
         if not self._matches(request, hash_project(get_project_directory())):

@@ -17,26 +17,26 @@ def select_sportsd_vars(variables: Mapping[str, Any]) -> Request:
     return {name.removeprefix("sportsd_"): value for name, value in variables.items() if name.startswith("sportsd_")}
 
 
-def collect_given_values(arguments: Request, project_vars: Request) -> Request:
+def collect_explicit_settings(arguments: Request, project_vars: Request) -> Request:
     """Arguments override the vars in dbt_project.yml, which override $SPORTSD_RELEASE. Paths become absolute."""
-    given = {name: value for name, value in (project_vars | arguments).items() if name != "db"}
-    given["release"] = given.get("release") or project_vars.get("release") or os.environ.get("SPORTSD_RELEASE")
-    given["release"] = given["release"] and make_absolute(given["release"])
+    explicit = {name: value for name, value in (project_vars | arguments).items() if name != "db"}
+    explicit["release"] = explicit.get("release") or project_vars.get("release") or os.environ.get("SPORTSD_RELEASE")
+    explicit["release"] = explicit["release"] and make_absolute(explicit["release"])
     directories = _to_list(project_vars.get("responses")) + _to_list(arguments.get("responses"))
-    given["responses"] = list(map(make_absolute, directories))
-    if given.get("subset"):
-        given["subset"] = make_absolute(given["subset"])
-    if given.get("fresh") not in (None, True, False):
-        raise SportsdError(f"sportsd_fresh must be true or false, not {given['fresh']!r}.")
-    return {name: value for name, value in given.items() if value or name not in ("release", "responses")}
+    explicit["responses"] = list(map(make_absolute, directories))
+    if explicit.get("subset"):
+        explicit["subset"] = make_absolute(explicit["subset"])
+    if explicit.get("fresh") not in (None, True, False):
+        raise SportsdError(f"sportsd_fresh must be true or false, not {explicit['fresh']!r}.")
+    return {name: value for name, value in explicit.items() if value or name not in ("release", "responses")}
 
 
-def merge_request(remembered: Request, given: Request) -> Request:
+def merge_request(remembered: Request, explicit: Request) -> Request:
     """Lists and aliases add to those remembered, and other values replace them. Null or empty restores the default."""
-    request = {} if given.get("fresh") else dict(remembered)
-    for item in _to_list(given.get("forget")):
+    request = {} if explicit.get("fresh") else dict(remembered)
+    for item in _to_list(explicit.get("forget")):
         _forget_item(request, str(item))
-    for name, value in given.items():
+    for name, value in explicit.items():
         if name in _LIST_SETTINGS and value:
             items = [*(request.get(name) or []), *map(str, _to_list(value))]
             request[name] = list(dict.fromkeys(items))

@@ -13,8 +13,8 @@ from sportsd.core.paths import get_cache_directory
 from sportsd.core.version import FORMAT_VERSION, __version__
 from sportsd.pipeline.ownership import RelationName, drop_obsolete_objects, record_publication
 from sportsd.pipeline.publish import attach_old_warehouse, publish, remove_databases
-from sportsd.pipeline.remembered import BuildRecord, complete_request, read_build_record
-from sportsd.pipeline.request import Request, collect_given_values, merge_request, select_sportsd_vars
+from sportsd.pipeline.request import Request, collect_explicit_settings, merge_request, select_sportsd_vars
+from sportsd.pipeline.stored_settings import BuildRecord, complete_request, read_build_record
 from sportsd.pipeline.summary import describe_changes, describe_settings, describe_warehouse
 from sportsd.warehouse.connection import DUCKDB_VERSION, Connection, attach, create_connection
 
@@ -47,8 +47,8 @@ class BuildSession:
         self.project_vars = {
             name: value for name, value in select_sportsd_vars(project_vars).items() if value is not None
         }
-        self.given = collect_given_values(arguments, self.project_vars)
-        self.request = merge_request({}, self.given | {"forget": None})
+        self.explicit_settings = collect_explicit_settings(arguments, self.project_vars)
+        self.request = merge_request({}, self.explicit_settings | {"forget": None})
         self.previous: BuildRecord | None = None
         self.defaults: Request = {}
         self.nodes: dict[str, Node] = {}
@@ -63,8 +63,8 @@ class BuildSession:
         """Merge in what the warehouse remembers. Raises SportsdError if it cannot be read or replaced."""
         with attach_old_warehouse(self.warehouse) as connection:
             self.previous = read_build_record(connection, "old", self.warehouse) if connection else None
-        request = merge_request(self.previous.request if self.previous else {}, self.given)
-        self.request = complete_request(request, self.given, self.previous, self.project / "sample")
+        request = merge_request(self.previous.request if self.previous else {}, self.explicit_settings)
+        self.request = complete_request(request, self.explicit_settings, self.previous, self.project / "sample")
 
     def start(self, working: Connection, nodes: dict[str, Node], defaults: Request) -> None:
         # dbt's mapping would serialise a node again at every access.
@@ -114,7 +114,7 @@ class BuildSession:
     def describe_failure(self) -> str:
         """The last lines of a failed build. A remembered value may be the cause, so they are listed."""
         lines = [f"Nothing was published. The warehouse at {self.warehouse} is unchanged."]
-        remembered = {name: value for name, value in self.request.items() if value != self.given.get(name)}
+        remembered = {name: value for name, value in self.request.items() if value != self.explicit_settings.get(name)}
         if settings := describe_settings(remembered, self.defaults):
             lines.append(f"Remembered from earlier builds (see --forget and --fresh): {'; '.join(settings)}")
         return "\n".join(lines)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sportsd.core.formatting import escape_control_characters
-from sportsd.pipeline.remembered import BuildRecord
 from sportsd.pipeline.request import Request
+from sportsd.pipeline.stored_settings import BuildRecord
 from sportsd.warehouse.connection import Connection
 
 _MAX_ADDED_NAMES = 30

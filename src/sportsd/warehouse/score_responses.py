@@ -17,7 +17,9 @@ _DEFINITION = """
             select run_id, identified_files.split, content
             from listed_files inner join identified_files using (path)
         )
-        from sportsd_internal.score_documents('file_documents' || left(to_json(files), 0), 'identified_files', probe, '')
+        from sportsd_internal.score_documents(
+            'file_documents' || left(to_json(files), 0), 'identified_files', probe, ''
+        )
     )
 """
 

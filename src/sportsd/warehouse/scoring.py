@@ -48,7 +48,8 @@ _STAGE_DOCUMENTS = """
 """
 _ASSIGN_SPLITS = "create or replace temporary table staged_rows as from sportsd_internal.assign_splits('staged_rows')"
 _SCORE_STAGED = """
-    create temporary table file_scores as from sportsd_internal.score_staged('staged_rows', 'identified_files', ?::varchar)
+    create temporary table file_scores as
+    from sportsd_internal.score_staged('staged_rows', 'identified_files', ?::varchar)
 """
 _CHECK_RECORDS = """
     with file_records as (select path as file, split, record from identified_files)

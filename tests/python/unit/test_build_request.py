@@ -10,9 +10,9 @@ from support import ROOT
 
 from sportsd import SportsdError
 from sportsd.pipeline.inputs import hash_inputs, hash_project
-from sportsd.pipeline.remembered import BuildRecord, complete_request
-from sportsd.pipeline.request import collect_given_values, merge_request
+from sportsd.pipeline.request import collect_explicit_settings, merge_request
 from sportsd.pipeline.session import BuildSession
+from sportsd.pipeline.stored_settings import BuildRecord, complete_request
 from sportsd.pipeline.summary import describe_changes
 from sportsd.reading.files import MAX_FILE_BYTES
 from sportsd.reading.listing import list_response_paths
@@ -51,7 +51,7 @@ def clear_release_variable(monkeypatch):
     ],
 )
 def test_arguments_merge_over_remembered_values(arguments, expected_changes):
-    assert merge_request(REMEMBERED, collect_given_values(arguments, {})) == REMEMBERED | expected_changes
+    assert merge_request(REMEMBERED, collect_explicit_settings(arguments, {})) == REMEMBERED | expected_changes
 
 
 def test_fresh_ignores_remembered_values():
@@ -75,7 +75,7 @@ def test_an_argument_overrides_a_project_var_which_overrides_the_environment(mon
         ({}, {"release": "project"}, "project"),
         ({}, {}, "environment"),
     ]:
-        assert collect_given_values(arguments, project_vars) == {"release": str(tmp_path / expected)}
+        assert collect_explicit_settings(arguments, project_vars) == {"release": str(tmp_path / expected)}
 
 
 def test_the_sample_replaces_real_results_only_when_named():

@@ -69,14 +69,14 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--max-compared", metavar="N", type=int, help="contestants to compare in pairs (default: 100)")
 
 
-def get_given_settings(args: argparse.Namespace) -> dict[str, object]:
+def get_explicit_settings(args: argparse.Namespace) -> dict[str, object]:
     names = [*_SETTINGS, *_LIST_SETTINGS, "max_compared"]
     settings = {name: getattr(args, name) for name in names} | {"aliases": dict(args.alias) or None}
     return {name: value for name, value in settings.items() if value is not None}
 
 
 def run(args: argparse.Namespace) -> int:
-    arguments = {"responses": args.responses, "fresh": args.fresh, "forget": args.forget, **get_given_settings(args)}
+    arguments = {"responses": args.responses, "fresh": args.fresh, "forget": args.forget, **get_explicit_settings(args)}
     if args.release is not None:
         arguments["release"] = args.release or "."
     with ProgressDisplay("Building and testing the warehouse") as progress:

@@ -17,7 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sportsd.cli.commands.build import add_settings, get_given_settings
+from sportsd.cli.commands.build import add_settings, get_explicit_settings
 from sportsd.cli.common import Row, add_output_options, print_release_notice, print_rows
 from sportsd.core.errors import BuildError, SportsdError
 from sportsd.core.extras import require_extra
@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
 
 @contextmanager
 def _open_warehouse(args: argparse.Namespace) -> Iterator[Warehouse]:
-    settings = get_given_settings(args)
+    settings = get_explicit_settings(args)
     if args.release is None:
         if settings or args.responses:
             raise SportsdError("Build settings need a release to build: sportsd check RELEASE ...")

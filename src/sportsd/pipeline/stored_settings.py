@@ -54,7 +54,7 @@ def read_build_record(connection: Connection, database: str, warehouse: Path) ->
     )
 
 
-def complete_request(request: Request, given: Request, previous: BuildRecord | None, sample: Path) -> Request:
+def complete_request(request: Request, explicit: Request, previous: BuildRecord | None, sample: Path) -> Request:
     """Default the release to the bundled `sample`. Raises SportsdError if remembered inputs would be lost."""
     release = request.get("release")
     if previous and not release and not previous.is_sample:
@@ -63,14 +63,14 @@ def complete_request(request: Request, given: Request, previous: BuildRecord | N
             "would be replaced by the sample. Name the release: sportsd build RELEASE --fresh"
         )
     # The sample of an installed copy moves with each new environment.
-    if not release or ("release" not in given and Path(release).match("sportsd/project/sample")):
+    if not release or ("release" not in explicit and Path(release).match("sportsd/project/sample")):
         release = str(sample)
-    if "release" not in given and not Path(release).is_dir():
+    if "release" not in explicit and not Path(release).is_dir():
         raise SportsdError(
             f"The remembered release {release} is missing. Restore it, or name its new location: sportsd build RELEASE"
         )
     for directory in request.get("responses") or []:
-        if directory not in given.get("responses", []) and not Path(directory).is_dir():
+        if directory not in explicit.get("responses", []) and not Path(directory).is_dir():
             raise SportsdError(
                 f"The remembered response directory {directory} is missing. Restore it, or remove its runs with "
                 f"--forget {quote('responses=' + directory)} (var sportsd_forget). If it moved, also give its new "
