@@ -81,9 +81,10 @@ def add_missing_objects(connection: Connection) -> None:
 
 def drop_added_objects(connection: Connection) -> None:
     connection.execute("drop macro table if exists temp.partial_groups")
-    for kind, marts in (("table", _ADDED_MARTS), ("view", _ADDED_COLUMNS)):
-        for mart in marts:
-            connection.execute(f"drop {kind} if exists temp.{mart}")
+    query = "select table_name, table_type = 'VIEW' from information_schema.tables where table_catalog = 'temp'"
+    for name, is_view in connection.execute(query).fetchall():
+        if name in _ADDED_MARTS | _ADDED_COLUMNS:
+            connection.execute(f"drop {'view' if is_view else 'table'} temp.{name}")
 
 
 def create_file_scores(
