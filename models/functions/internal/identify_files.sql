@@ -10,11 +10,11 @@ files as (
         path,
         try_cast(record as json) as record,
         try_cast(record as json) ->> 'condition' as recorded_condition,
-        regexp_replace(nfc_normalize(parse_filename(path)), '^responses_|\.(jsonl?|ndjson|[ct]sv)$', '', 'gi') as name,
-        names[list_position(names, coalesce(only_split, nfc_normalize(parse_path(path)[-2])))] as split,
+        parse_path(nfc_normalize(path), 'system') as parts,
+        regexp_replace(parts[-1], '^responses_|\.(jsonl?|ndjson|[ct]sv)$', '', 'gi') as name,
+        names[list_position(names, coalesce(only_split, parts[-2]))] as split,
         -- Files of one name in sibling split directories are one run.
-        hash(if(split is null or only_split is not null, [path], parse_path(path)[:-3] || [parse_filename(path), '']))
-            as run_id
+        hash(if(split is null or only_split is not null, [path], parts[:-3] || [parts[-1], ''])) as run_id
     from query_table(relation)
     cross join split_names
     where case

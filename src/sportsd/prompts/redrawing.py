@@ -7,6 +7,7 @@ from pathlib import Path
 from PIL import Image, ImageChops, ImageColor, ImageOps
 
 from sportsd.core.atomic_write import write_file_atomically
+from sportsd.core.errors import SportsdError
 from sportsd.core.pitch import WIDTH, Point
 from sportsd.prompts.digest import compute_digest
 from sportsd.prompts.events import Event
@@ -75,7 +76,10 @@ def _read_image(path: Path) -> tuple[Image.Image, str | None]:
 def _create_scene(event: Event, *, is_mirrored: bool) -> Scene:
     variables = event.template_variables
     if variables["pitch_x"] is None or variables["pitch_y"] is None:
-        raise MissingMediaError(f"{event.id} has no position for the ball, so its map cannot be redrawn")
+        raise SportsdError(
+            f"{event.id} has no position for the ball, so its map cannot be redrawn. "
+            "Leave such events out with --where 'pitch_x is not null'."
+        )
     keeper, own_keeper = variables["keeper"], event.own_keeper
     return Scene(
         actor=Point(variables["pitch_x"], variables["pitch_y"]),
