@@ -19,7 +19,9 @@ int_reference_answers as not materialized (
 ),
 
 {% for name in before_probes %}
-    {{ name }} as ({{ inline_model(name, inlined) }}),
+    {{ name }} as (
+        {{ inline_model(name, inlined) }}
+    ),
 {% endfor %}
 
 -- A file that lacks the requested probe keeps a row, in which every event is unanswered.
@@ -42,7 +44,9 @@ int_run_probes as (
 
 -- Unless it is materialized, a score is computed again for each sum that reads it.
 {% for name in after_probes %}
-    {{ name }} as {{ 'materialized' if name == 'int_scores' }} ({{ inline_model(name, inlined) }}),
+    {{ name }} as {{ 'materialized' if name == 'int_scores' }} (
+        {{ inline_model(name, inlined) }}
+    ),
 {% endfor %}
 
 games as ({{ sum_games('int_scores', by_stratum=false) }}),

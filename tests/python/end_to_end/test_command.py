@@ -68,6 +68,8 @@ def test_build_from_any_directory_with_own_runs(tmp_path):
     (tmp_path / ".env").write_text("DBT_TARGET=production\n")
     flags = ["--responses", "my runs", "--probe", "q1_prob", "--alias", "S=shoot"]
     flags += ["--exclude", "toy_s*", "--exclude", "my runs/men/responses_draft.json"]
+    # An exclusion that matches nothing is a warning, which a build with no change must repeat.
+    flags += ["--exclude", "no_such_run"]
     result = run_sportsd("build", SAMPLE, *flags, "--responses", "my run", cwd=tmp_path)
     assert result.returncode == 1 and re.search(rf"{tmp_path}/my run\b", result.stderr)
 
