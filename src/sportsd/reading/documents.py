@@ -29,6 +29,11 @@ def convert_to_keyed_json(text: str, file_name: str) -> str:
     is_table = file_name.lower().endswith(TABLE_SUFFIXES)
     if not is_table and _starts_with_probes(text):
         return text
+    # Every command imports this module, and few need msgspec.
+    from sportsd.reading.json_lines import convert_regular_lines
+
+    if not is_table and (document := convert_regular_lines(text)):
+        return document
     records = _read_records(text, file_name)
     entries = _assign_uids(records)
     is_keyed = any(record.key is not None for record in records)

@@ -21,7 +21,7 @@ type Responses = Mapping[str, object] | Sequence[Mapping[str, object]]
 
 # DuckDB parses a batch at once, in about ten times its size. A group of runs is planned and scored together.
 _BATCH_BYTES = 8_000_000
-_GROUP_BYTES = 50_000_000
+_GROUP_BYTES = 25_000_000
 _MAX_WORKERS = 4
 
 # The scoring functions are written in the order that they should run, and these passes take longer than they save.

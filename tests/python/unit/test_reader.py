@@ -14,6 +14,7 @@ from sportsd.pipeline.streams import register_stream
 from sportsd.reading.documents import convert_to_keyed_json
 from sportsd.reading.entry_lists import split_entries
 from sportsd.reading.files import FileFormatError, hash_file
+from sportsd.reading.json_lines import convert_regular_lines
 from sportsd.reading.listing import list_media_files
 from sportsd.reading.replies import read_replies
 from sportsd.reading.subsets import read_subset
@@ -226,3 +227,12 @@ def test_a_file_that_changes_after_it_is_listed_is_not_loaded(tmp_path, change_f
         change_file(path)
         with pytest.raises(duckdb.Error, match=rf"responses_m\.json.*{message}"):
             connection.execute("from sportsd_stream").fetchall()
+
+
+def test_regular_lines_convert_as_the_same_records_in_an_array_do():
+    records = [{"uid": f"g__é{index}", "q3_ev": {"A": index}, "note": "a\u2028b"} for index in range(5)]
+    records.append({"uid": "g__refused", "unanswered": "refused"})
+    lines = "".join(json.dumps(record, ensure_ascii=False) + "\r\n\n" for record in records)
+    assert json.loads(convert_regular_lines(lines)) == json.loads(convert_to_keyed_json(json.dumps(records), "a.json"))
+    assert convert_regular_lines(lines + json.dumps(records[0])) is None
+    assert convert_regular_lines('{"uid": "g__1", "answer": "A", "q3_ev": null}') is None
