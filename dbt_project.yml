@@ -31,7 +31,7 @@ vars:
   sportsd_rank_order: null
   # Answer-key tests to lower from errors to warnings, by name.
   sportsd_warn_only: null
-  # Build on only the events that meet this SQL condition on the columns of `events`, such as margin > sd.
+  # Build on only the events that meet this SQL condition on `events`, such as margin > sd. Not on its media.
   sportsd_where: null
   # Build on only the events that this file lists: one uid to a line, or a table with a uid column.
   sportsd_subset: null

@@ -30,10 +30,13 @@
 
 {#
     The vars, without their prefix, merged over what the warehouse remembers. The plugin supplies it, so it is
-    empty while dbt parses and in a project that imports this one.
+    empty while dbt parses and in a project that imports this one. Every node shares `graph`, which caches it.
 #}
 {% macro get_request() %}
-    {% do return(fromjson(is_root_project() and fetch_value("select getvariable('sportsd_request')") or '{}')) %}
+    {% if execute and is_root_project() and 'sportsd_request' not in graph %}
+        {% do graph.update(sportsd_request=fetch_value("select getvariable('sportsd_request')")) %}
+    {% endif %}
+    {% do return(fromjson(execute and graph.get('sportsd_request') or '{}')) %}
 {% endmacro %}
 
 {% macro list_rated_probes() %}

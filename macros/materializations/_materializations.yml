@@ -13,6 +13,8 @@ macros:
     description: Builds the model by one CREATE OR REPLACE.
   - name: materialization_incremental_by_run_duckdb
     description: The materialization that computes only new or changed runs.
+  - name: aggregate_run_filter
+    description: An aggregate that gives the SQL predicate for a set of run ids.
   - name: limit_memory
     description: Sets DuckDB's memory limit for the build.
   - name: register_stream

@@ -4,17 +4,19 @@
     A run's id covers the content of its files. <table>__loaded records the runs that the table holds, each with a
     fingerprint of everything else that its rows depend on. So only new runs are computed, the table equals a fresh
     one, and rows that were made from a stale or deselected parent are replaced once that parent changes.
+
+    meta: `stream` names the reader's stream that the model selects from, `batch_bytes` is the size of the files behind
+    one batch, and `column_definitions` replaces the inferred ones.
 #}
 {% materialization incremental_by_run, adapter='duckdb' %}
-    {% set table = this.incorporate(type='table') %}
+    {% set table, meta = this.incorporate(type='table'), config.get('meta', {}) %}
     {% set loaded = this.incorporate(path={'identifier': this.identifier ~ '__loaded'}) %}
     {% set files = this.incorporate(path={'identifier': 'stg_sportsd__response_files'}) %}
-    {% set stream = config.get('meta', {}).get('stream') %}
     {% set runs %}
-        {% if stream %}
+        {% if meta.stream %}
             (
                 select run_id, sum(n_bytes) as n_bytes from {{ files }}
-                where role in ('response', '{{ stream }}') and run_id is not null
+                where role in ('response', '{{ meta.stream }}') and run_id is not null
                 group by run_id
             )
         {% else %}
@@ -22,53 +24,49 @@
         {% endif %}
     {% endset %}
 
-    {% call statement('prepare') %}
+    {% set plan %}
         create or replace temporary table current_runs as {{ fingerprint_runs(runs, files) }};
+        {% if should_full_refresh() or load_cached_relation(this) is none %}drop table if exists {{ loaded }};{% endif %}
         create table if not exists {{ loaded }} (run_id ubigint, fingerprint varchar);
-        delete from {{ loaded }}
-        where (run_id, fingerprint) not in (select (run_id, fingerprint) from current_runs)
-            or {{ should_full_refresh() or load_cached_relation(this) is none }};
-    {% endcall %}
 
-    {% set is_new = fetch_value('select count(*) = 0 from ' ~ loaded) %}
-    {% if not is_new %}
-        {% do run_query('delete from ' ~ table ~ ' where run_id not in (select run_id from ' ~ loaded ~ ')') %}
-    {% endif %}
+        with stale as (from {{ loaded }} anti join current_runs using (run_id, fingerprint)),
 
-    {# Documents are parsed a few at a time, into small rows. Any other query may hold its whole batch in memory. #}
-    {% set batch_bytes = var('batch_bytes', 400000000 if stream == 'documents' else 48000000) %}
-    {% set batches %}
-        with pending as (
-            select run_id, sum(n_bytes) over (order by run_id) // {{ batch_bytes }} as batch
-            from current_runs anti join {{ loaded }} using (run_id)
+        pending as (
+            select run_id, sum(n_bytes) over (order by run_id) // {{ meta.get('batch_bytes', 48000000) }} as batch
+            from current_runs anti join {{ loaded }} using (run_id, fingerprint)
         )
 
         select
-            'run_id between ' || min(run_id) || '::ubigint and ' || max(run_id) || '::ubigint and run_id in ('
-            || string_agg(run_id || '::ubigint', ', ') || ')'
-        from pending
-        group by batch
+            (select count(*) from {{ loaded }}) = (select count(*) from stale),
+            (select {{ aggregate_run_filter() }} from stale),
+            (select to_json(list(filter)) from (select {{ aggregate_run_filter() }} as filter from pending group by batch))
     {% endset %}
+    {% set is_new, stale_filter, batch_filters = run_query(plan)[0] %}
+    {% if stale_filter %}
+        {% call statement('delete') %}
+            delete from {{ loaded }} where {{ stale_filter }};
+            {% if not is_new %}delete from {{ table }} where {{ stale_filter }};{% endif %}
+        {% endcall %}
+    {% endif %}
 
-    {% for (condition,) in run_query(batches) or ([('false',)] if is_new else []) %}
-        {% if stream %}
+    {% for condition in fromjson(batch_filters or 'null') or (['false'] if is_new else []) %}
+        {% if meta.stream %}
             {% call statement('stream', language='python') %}
-                {{- register_stream(stream, files, condition) }}
+                {{- register_stream(meta.stream, files, condition) }}
             {% endcall %}
         {% endif %}
         {% call statement('main') %}
-            {% set columns = config.get('meta', {}).get('column_definitions') %}
             {% if not (is_new and loop.first) %}
                 insert into {{ table }}
-            {% elif columns %}
-                create or replace table {{ table }} ({{ columns }});
+            {% elif meta.column_definitions %}
+                create or replace table {{ table }} ({{ meta.column_definitions }});
                 insert into {{ table }}
             {% else %}
                 create or replace table {{ table }} as
             {% endif %}
             {{ sql.replace(in_batch(), condition) }};
             insert into {{ loaded }} select run_id, fingerprint from current_runs where {{ condition }};
-            {{ 'drop view sportsd_stream;' if stream }}
+            {{ 'drop view sportsd_stream;' if meta.stream }}
         {% endcall %}
         {% do adapter.commit() %}
     {% else %}
@@ -77,3 +75,9 @@
     {% endfor %}
     {% do return({'relations': [table]}) %}
 {% endmaterialization %}
+
+{# The range lets DuckDB skip the row groups of other runs. #}
+{% macro aggregate_run_filter() -%}
+    'run_id between ' || min(run_id) || '::ubigint and ' || max(run_id) || '::ubigint and run_id in ('
+    || string_agg(run_id || '::ubigint', ', ') || ')'
+{%- endmacro %}

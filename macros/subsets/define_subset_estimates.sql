@@ -34,12 +34,12 @@
         semi join subset_events using (event_id)
     ),
 
-    -- As in a build, a run with 95% of a split's events is complete, and the rest count as random picks.
+    -- As in a build, the events that a nearly complete run lacks count as random picks.
     nearly_complete_runs as (
         select run_id, probe, split
         from (select run_id, probe, split, count(*) as n_events from stored_scores group by all)
         inner join subset_sizes using (split)
-        where n_events < n_split_events and n_events >= 0.95 * n_split_events
+        where n_events < n_split_events and {{ is_nearly_complete('n_events', 'n_split_events') }}
     ),
 
     subset_scores as (

@@ -30,10 +30,11 @@ similar_sets as (
     select smaller.set_index, larger.set_index as larger_index
     from event_sets as smaller
     inner join event_sets as larger
-        on smaller.set_index > larger.set_index and len(smaller.event_ids) >= 0.95 * len(larger.event_ids)
+        on smaller.set_index > larger.set_index
+        and {{ is_nearly_complete('len(smaller.event_ids)', 'len(larger.event_ids)') }}
     where
         larger.set_index <= 100
-        and len(list_intersect(smaller.event_ids, larger.event_ids)) >= 0.95 * len(larger.event_ids)
+        and {{ is_nearly_complete('len(list_intersect(smaller.event_ids, larger.event_ids))', 'len(larger.event_ids)') }}
 ),
 
 merged_sets as (

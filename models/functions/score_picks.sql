@@ -46,8 +46,12 @@ pick_entries as (
     group by name, split, uid, has_ratings
 ),
 
-rows_with_splits as materialized (
+rows_with_splits as (
     select * from {{ ref('assign_splits').render() }}('pick_entries')
+),
+
+matched_rows as materialized (
+    select * from {{ ref('match_responses').render() }}('rows_with_splits')
 ),
 
 pick_names as (
@@ -58,5 +62,5 @@ pick_names as (
 pick_runs as ({{ split_run_name('pick_names') }})
 
 select * exclude (is_readable, validation_error) replace (null::varchar as file)
-from {{ ref('score_staged').render() }}('rows_with_splits', 'pick_runs', null::varchar)
+from {{ ref('score_matched').render() }}('matched_rows', 'pick_runs', null::varchar)
 where case when validation_error is null then true else error(contestant || ' ' || validation_error) end

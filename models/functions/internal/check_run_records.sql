@@ -19,7 +19,7 @@ mismatches as (
         select *, unnest(json_keys(stimulus_hashes)) as uid, unnest(stimulus_hashes ->> '$.*') as shown_hash
         from (select distinct split, stimulus_hashes from records)
     )
-    inner join {{ ref('int_key_events') }} using (split, uid)
+    inner join {{ ref('int_stimulus_hashes') }} using (split, uid)
     where not (starts_with(shown_hash, stimulus_hash) or starts_with(stimulus_hash, shown_hash))
     group by split, stimulus_hashes
 ),

@@ -4,7 +4,10 @@
 with stg_sportsd__documents as (
     select * from query_table(relation)
     union all by name
-    select null as run_name, null::varchar as uid_list, null::varchar as entry_list, null::varchar as error_message
+    select
+        {% for name in list_rated_probes() + ['uid'] %}null::varchar as {{ name }}_list, {% endfor %}
+        null as run_name,
+        null::varchar as error_message
     where false
 )
 

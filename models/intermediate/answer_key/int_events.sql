@@ -15,7 +15,7 @@ with option_scores as (
 select
     (row_number() over (order by split, uid))::integer as event_id,
     (dense_rank() over (order by split, game))::integer as game_id,
-    * exclude (margin, stimulus_hash),
+    * exclude (margin),
     case when player_position is not null then [player_position] end as player_picks,
     {% for measure in list_measures() %}
         {{ average_option_scores(measure, 'player_picks') }} as player_{{ measure }},

@@ -12,13 +12,6 @@ with grouped_options as (
     group by split, uid
 ),
 
-layouts as (
-    select split, uid, to_json(list_sort(list((label, round(x), round(y))))) as layout
-    from {{ ref('stg_sportsd__annotations') }}
-    where file_role = 'positions' and label is not null
-    group by split, uid
-),
-
 with_option_lists as (
     select
         grouped_options.*,
@@ -36,11 +29,5 @@ select
     sorted_evs[-1] as v_optimal,
     list_avg(sorted_evs) as v_chance,
     sorted_evs[-1] - sorted_evs[-2] as margin,
-    coalesce({{ find_option('human_label') }}, {{ find_option(apply_aliases('human_label')) }}) as player_position,
-    -- Without positions, the player's letter is the only sign that the same letters name other teammates.
-    left(md5(to_json([
-        list_sort(list_transform(offered, lambda option: if(option.is_shot, 'SHOOT', upper(option.action)))),
-        [actions[player_position]]
-    ])), 8) || coalesce(left(md5(layouts.layout), 8), '') as stimulus_hash
+    coalesce({{ find_option('human_label') }}, {{ find_option(apply_aliases('human_label')) }}) as player_position
 from with_option_lists
-left join layouts using (split, uid)

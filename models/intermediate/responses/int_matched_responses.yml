@@ -1,8 +1,9 @@
 models:
   - name: int_matched_responses
     description: >-
-      The staged responses whose uid is in the answer key, with their ratings in the order of the event's options. Rows
-      with `is_regular` go straight to `int_answers`, and the others to `int_reshaped_ratings`.
+      The staged responses with their events. `rating_indices` has, for each of the event's options, the index of its
+      rating in `numbers`. Rows with `is_regular` go straight to `int_answers`, and the others to
+      `int_reshaped_ratings`. It is NULL for a row with no event or no probe.
 
 unit_tests:
   - name: only_exact_distinct_labels_with_finite_ratings_are_regular
@@ -26,8 +27,9 @@ unit_tests:
           select 'men' as split, 'u1' as uid, 1 as event_id, ['A', 'B'] as actions
     expect:
       rows:
-        - {run_id: 1, is_regular: true, by_option: '[0.25, 0.5]'}
-        - {run_id: 2, is_regular: false, by_option: '[0.25, NULL]'}
-        - {run_id: 3, is_regular: false, by_option: '[0.5, NULL]'}
-        - {run_id: 4, is_regular: false, by_option: '[0.5, inf]'}
-        - {run_id: 5, is_regular: false, by_option: '[2, 1]'}
+        - {run_id: 1, is_regular: true, rating_indices: '[2, 1]'}
+        - {run_id: 2, is_regular: false, rating_indices: '[2, NULL]'}
+        - {run_id: 3, is_regular: false, rating_indices: '[1, NULL]'}
+        - {run_id: 4, is_regular: false, rating_indices: '[1, 2]'}
+        - {run_id: 5, is_regular: false, rating_indices: '[1, 2]'}
+        - {run_id: 6, is_regular: null, rating_indices: null}

@@ -17,9 +17,8 @@ with responses as (
 
 select
     responses.* exclude (ratings),
-    events.actions,
     list_transform(ratings, lambda rating: rating.action) as labels,
     list_transform(ratings, lambda rating: rating.number) as numbers,
-    {{ align_ratings() }} as by_option
+    {{ find_rating_indices() }} as rating_indices
 from responses
 inner join (select event_id, actions from {{ ref('int_events') }}) as events using (event_id)

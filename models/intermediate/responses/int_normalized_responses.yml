@@ -20,4 +20,4 @@ unit_tests:
           select 1 as event_id, ['A', 'B', 'C'] as actions
     expect:
       rows:
-        - {labels: '[C, A]', numbers: '[0.5, 0.25]', by_option: '[0.25, NULL, 0.5]', has_non_number: true}
+        - {labels: '[C, A]', numbers: '[0.5, 0.25]', rating_indices: '[2, NULL, 1]', has_non_number: true}

@@ -10,12 +10,12 @@ from {{ ref('int_resolved_ratings') }}
 semi join run_probes using (run_id, split, probe)
 where problem is not null and {{ in_batch() }}
 union all by name
-select * exclude (uid) from {{ ref('int_unanswered_events') }} where {{ in_batch() }}
+select * from {{ ref('int_unanswered_events') }} where {{ in_batch() }}
 union all by name
 select run_id, split, run_probes.probe, responses.uid as unknown_uid, 'unknown_uid' as problem
-from {{ ref('stg_sportsd__responses') }} as responses
+from {{ ref('int_matched_responses') }} as responses
 inner join run_probes using (run_id, split)
 anti join {{ ref('int_key_events') }} using (split, uid)
-where responses.is_first_probe and run_probes.is_headline and run_probes.n_uids > run_probes.n_entries
+where responses.is_first_probe and responses.event_id is null and run_probes.is_headline and n_uids > n_entries
 union all by name
 select run_id, split, probe, 'empty_file' as problem from run_probes where n_uids = 0

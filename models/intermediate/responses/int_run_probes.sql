@@ -9,13 +9,12 @@ with probe_counts as (
         -- Only a short string counts as a pick, since a long one is a refusal in prose.
         count(if(probe <> 'choice' or strlen(probe_json) <= 20, 1, null)) as n_stated,
         count(event_id) as n_events,
-        count(if(is_first_probe, uid, null)) as n_first_uids,
+        count(if(is_first_probe and event_id is null, uid, null)) as n_other_uids,
         count(if(is_first_probe, event_id, null)) as n_first_events,
-        count(if(shape in ('object', 'items') and len(responses.labels) > 1, event_id, null)) as n_numbered,
-        sum(if(event_id is not null, len(responses.labels), 0)) as n_ratings,
+        count(if(shape in ('object', 'items') and n_labels > 1, event_id, null)) as n_numbered,
+        sum(if(event_id is not null, n_labels, 0)) as n_ratings,
         min(error_message) as probe_error
-    from {{ ref('stg_sportsd__responses') }} as responses
-    left join {{ ref('int_events') }} using (split, uid)
+    from {{ ref('int_matched_responses') }}
     where {{ in_batch() }}
     group by run_id, split, probe
 ),
@@ -24,7 +23,7 @@ files as (
     select
         run_id,
         split,
-        sum(n_first_uids)::bigint as n_uids,
+        sum(n_first_events + n_other_uids)::bigint as n_uids,
         sum(n_first_events)::bigint as n_entries,
         max(if(probe <> 'choice', n_stated, 0)) as n_most_rated,
         max(if(probe = 'choice', n_stated, 0)) as n_picks,
@@ -63,8 +62,7 @@ file_probes as (
 select
     file_probes.*,
     {{ is_headline('run_id, split', 'is_sparse_probe') }} as is_headline,
-    -- A file with entries for under 95% of its split is partial, and is scored on those events only.
-    n_entries * 20 >= sizes.n_key_events * 19 as covers_split,
+    {{ is_nearly_complete('n_entries', 'sizes.n_key_events') }} as covers_split,
     if(covers_split, sizes.n_key_events, n_entries) - n_events as n_unanswered_events
 from file_probes
 left join (select * from {{ ref('int_group_sizes') }} where stratum = 'all') as sizes using (split)

@@ -8,16 +8,12 @@ unit_tests:
   - name: a_file_with_95_percent_of_its_split_covers_it
     model: int_run_probes
     given:
-      - input: ref('stg_sportsd__responses')
+      - input: ref('int_matched_responses')
         format: sql
         rows: |
-          select run_id, 'u' || unnest(range(n_entries)) as uid, 'men' as split, 'q3_ev' as probe, 'object' as shape,
-            ['A', 'B'] as labels, true as is_first_probe, null::varchar as probe_json, null::varchar as error_message
+          select run_id, unnest(range(n_entries)) as event_id, 'u' as uid, 'men' as split, 'q3_ev' as probe,
+            'object' as shape, 2 as n_labels, true as is_first_probe, '' as probe_json, null::varchar as error_message
           from (values (1, 19), (2, 18)) as given (run_id, n_entries)
-      - input: ref('int_events')
-        format: sql
-        rows: |
-          select 'men' as split, 'u' || range as uid, range as event_id from range(20)
       - input: ref('int_rankings')
         format: sql
         rows: |

@@ -6,22 +6,21 @@ with run_probes as (
 ),
 
 responses as not materialized (
-    select * from {{ ref('stg_sportsd__responses') }} semi join run_probes using (run_id, split)
+    select * from {{ ref('int_matched_responses') }} semi join run_probes using (run_id, split)
 ),
 
 unanswered as (
     select run_id, split, probe, run_probes.covers_split, events.event_id, events.uid
     from run_probes
     inner join {{ ref('int_events') }} as events using (split)
-    anti join responses using (run_id, split, probe, uid)
+    anti join responses using (run_id, probe, event_id)
 )
 
 select
     run_id,
-    split,
+    unanswered.split,
     unanswered.probe,
     event_id,
-    uid,
     case
         when entries.run_id is null then 'missing_entry'
         when entries.shape in ('refused', 'truncated', 'unparsed') then entries.shape
@@ -30,7 +29,7 @@ select
             then 'missing_probe'
         else 'unreadable'
     end as problem,
-    uid || ': ' || coalesce(left(if(problem = 'unreadable', entries.probe_json, null), 160), '[]') as example
+    unanswered.uid || ': ' || coalesce(left(if(problem = 'unreadable', entries.probe_json, null), 160), '[]') as example
 from unanswered
-left join (select * from responses where is_first_probe) as entries using (run_id, split, uid)
+left join (select * from responses where is_first_probe) as entries using (run_id, event_id)
 where covers_split or entries.run_id is not null

@@ -13,18 +13,18 @@ unit_tests:
         rows: |
           select *, 'men' as split, 'q3_ev' as probe, 1 as n_unanswered_events, null::varchar as error_message
           from (values (1, true), (2, false)) as given (run_id, covers_split)
-      - input: ref('stg_sportsd__responses')
+      - input: ref('int_matched_responses')
         format: sql
         rows: |
           select *, 'men' as split, true as is_first_probe, null::varchar as probe_json
-          from (values (1, 'u1', 'q3_ev', 'object'), (1, 'u2', 'q1_prob', 'object'), (2, 'u1', null, 'refused'))
-            as given (run_id, uid, probe, shape)
+          from (values (1, 1, 'q3_ev', 'object'), (1, 2, 'q1_prob', 'object'), (2, 1, null, 'refused'))
+            as given (run_id, event_id, probe, shape)
       - input: ref('int_events')
         format: sql
         rows: |
           select 'men' as split, 'u' || range as uid, range as event_id from range(1, 4)
     expect:
       rows:
-        - {run_id: 1, uid: u2, problem: missing_probe}
-        - {run_id: 1, uid: u3, problem: missing_entry}
-        - {run_id: 2, uid: u1, problem: refused}
+        - {run_id: 1, event_id: 2, problem: missing_probe}
+        - {run_id: 1, event_id: 3, problem: missing_entry}
+        - {run_id: 2, event_id: 1, problem: refused}

@@ -1,7 +1,7 @@
 -- Grain: one row per contestant, probe and event, with the options that it picked.
 -- The one rule: the answer is the set of offered actions that the probe rates highest.
 {{ config(materialized='incremental_by_run') }}
-{% set columns = 'run_id, split, probe, event_id, shape, actions, labels, numbers, by_option' %}
+{% set columns = 'run_id, split, probe, event_id, shape, numbers, rating_indices' %}
 
 with responses as (
     select {{ columns }}, false as has_non_number
@@ -18,7 +18,7 @@ with_top_rating as (
         responses.*,
         run_probes.holds_ranks and shape in ('object', 'items') and {{ get_settings().rank_order == 'low' }}
             as is_reversed,
-        if(is_reversed, list_min(by_option), list_max(by_option)) as top_rating
+        if(is_reversed, list_min(numbers), list_max(numbers)) as top_rating
     from responses
     inner join {{ ref('int_run_probes') }} as run_probes using (run_id, split, probe)
 )
@@ -31,15 +31,15 @@ select
     if(top_rating is null, 'invalid', 'answered') as status,
     case when top_rating is not null then
         {% if get_settings().ties == 'first' %}
-            [list_position(actions, labels[list_position(numbers, top_rating)])]
+            [list_position(rating_indices, list_position(numbers, top_rating))]
         {% else %}
-            list_filter(generate_series(1, len(by_option)), lambda position: by_option[position] = top_rating)
+            list_filter(generate_series(1, len(rating_indices)), lambda i: numbers[rating_indices[i]] = top_rating)
         {% endif %}
     end::utinyint[] as picks,
     -- A list of actions has an order and no numbers.
     if(shape = 'pick', 'order', shape) as shape,
     -- Signed, so that higher is better.
-    if(is_reversed, list_transform(by_option, lambda rating: -rating), by_option) as by_option,
+    list_transform(rating_indices, lambda i: if(is_reversed, -1, 1) * numbers[i]) as by_option,
     is_reversed,
     has_non_number
 from with_top_rating

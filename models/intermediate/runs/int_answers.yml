@@ -14,14 +14,12 @@ unit_tests:
         format: sql
         rows: |
           select 1 as run_id, 'men' as split, 'q3_ev' as probe, 1 as event_id, 'object' as shape, true as is_regular,
-            ['A', 'B'] as actions, ['B', 'A'] as labels, [0.5, 0.25] as numbers, [0.25, 0.5] as by_option
+            [0.5, 0.25] as numbers, [2, 1] as rating_indices
       - input: ref('int_normalized_responses')
         format: sql
         rows: |
-          select *, 1 as run_id, 'men' as split, 'q3_ev' as probe, 'object' as shape, ['A', 'B'] as actions,
-            true as has_non_number
-          from (values (2, ['A'], [-1], [-1, null]), (3, null, null, [null, null]))
-            as given (event_id, labels, numbers, by_option)
+          select *, 1 as run_id, 'men' as split, 'q3_ev' as probe, 'object' as shape, true as has_non_number
+          from (values (2, [-1], [1, null]), (3, null, [null, null])) as given (event_id, numbers, rating_indices)
       - input: ref('int_run_probes')
         format: sql
         rows: |

@@ -1,67 +1,17 @@
--- Grain: one row per event. The settings `where` and `subset` select events here, and so for every other mart.
+-- Grain: one row per event.
 {{ config(materialized='table') }}
+{% set last_columns = 'sd, stability, game_name, team_name, player_name' %}
 
-with key_records as not materialized (
-    select * from {{ ref('stg_sportsd__key_records') }}
-),
-
-stabilities as (
-    select split, fields['uid'] as uid, min({{ parse_number("fields['stability']") }}) as stability
-    from key_records
-    where role = 'stability'
-    group by all
-),
-
-events as (
-    select
-        split,
-        uid,
-        key_events.game,
-        key_events.stratum,
-        try_cast(floor(ground_truth.minute) as integer) as minute,
-        len(key_events.actions) as n_options,
-        key_events.shot_position is not null as has_shot,
-        key_events.v_optimal,
-        key_events.v_chance,
-        key_events.margin,
-        key_events.actions[key_events.player_position] as human_action,
-        ground_truth.realized_v_optimal,
-        ground_truth.realized_v_human,
-        ground_truth.realized_delta,
-        ground_truth.actor_x,
-        ground_truth.actor_y,
-        positions.pitch_x,
-        positions.pitch_y,
-        ground_truth.attack_dir,
-        ground_truth.mirrored,
-        ground_truth.event_uuid,
-        coalesce(media.found_map, media.listed_map) as map_path,
-        media.found_map is not null as has_map,
-        coalesce(media.found_clip, media.listed_clip) as clip_path,
-        media.found_clip is not null as has_clip,
-        media.frame_paths,
-        coalesce(media.listed_frames, nullif(len(media.frame_paths), 0)) as n_frames,
-        ground_truth.sd,
-        stabilities.stability,
-        ground_truth.game_name,
-        ground_truth.team_name,
-        ground_truth.player_name,
-        key_events.stimulus_hash
-    from {{ ref('int_key_events') }} as key_events
-    inner join {{ ref('stg_sportsd__ground_truth') }} as ground_truth using (split, uid)
-    inner join {{ ref('int_ball_positions') }} as positions using (split, uid)
-    inner join {{ ref('int_event_media') }} as media using (split, uid)
-    left join stabilities using (split, uid)
-)
-
-select *
-from events
-{% if get_settings().subset %}
-    semi join (select fields from key_records where role = 'subset') as subset
-        on events.uid = subset.fields['uid'] and coalesce(events.split = subset.fields['split'], true)
-{% endif %}
-{% if get_settings().where %}
-    where (
-        {{ get_settings().where }}
-    )
-{% endif %}
+select
+    events.* exclude ({{ last_columns }}),
+    coalesce(media.found_map, media.listed_map) as map_path,
+    media.found_map is not null as has_map,
+    coalesce(media.found_clip, media.listed_clip) as clip_path,
+    media.found_clip is not null as has_clip,
+    media.frame_paths,
+    coalesce(media.listed_frames, nullif(len(media.frame_paths), 0)) as n_frames,
+    {{ last_columns }},
+    hashes.stimulus_hash
+from {{ ref('int_selected_events') }} as events
+inner join {{ ref('int_event_media') }} as media using (split, uid)
+inner join {{ ref('int_stimulus_hashes') }} as hashes using (split, uid)

@@ -12,7 +12,7 @@ with with_regret as (
         events.v_chance,
         events.v_optimal - options.ev as regret
     from {{ ref('stg_sportsd__options') }} as options
-    inner join {{ ref('events') }} as events using (split, uid)
+    inner join {{ ref('int_selected_events') }} as events using (split, uid)
 )
 
 select

@@ -33,7 +33,7 @@ unit_tests:
             ('women', 'e', 'A', 0.7), ('women', 'e', 'B', 0.7), ('women', 'e', 'C', 0.7),
             ('men', 'not_an_event', 'A', 1)
           ) as given (split, uid, action, ev)
-      - input: ref('sportsd', 'events')
+      - input: ref('sportsd', 'int_selected_events')
         format: sql
         rows: |
           select *, 'e' as uid, 'g' as game, 'low_vaep' as stratum

@@ -1,5 +1,6 @@
 models:
   - name: stg_sportsd__documents
     description: >-
-      One row per response file that `stg_sportsd__responses` is loading, as one JSON object from uid to entry whatever
-      the file's format. The object is whole in `content`, or already split into `uid_list` and `entry_list`.
+      The response files that `stg_sportsd__responses` is loading, whatever their format. A row has one JSON object from
+      uid to entry in `content`, or else entries that the reader has already split into `uid_list` and a list for each
+      probe. A regular file has one row of the second kind, and one of the first if some entries have no probe.

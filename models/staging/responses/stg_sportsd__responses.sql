@@ -1,6 +1,6 @@
 -- Grain: one row per run, uid and probe. An entry with no probe, and a file with no entry, each have one row.
-{{ config(materialized='incremental_by_run', meta={'stream': 'documents'}) }}
-{% set probe_path, max_ratings = get_settings().probe_path, get_limits().ratings_per_probe %}
+{{ config(materialized='incremental_by_run', meta={'stream': 'documents', 'batch_bytes': 400000000}) }}
+{% set probes, probe_path, max_ratings = list_rated_probes(), get_settings().probe_path, get_limits().ratings_per_probe %}
 
 with documents as (
     select
@@ -32,15 +32,14 @@ entries as (
         split,
         error_message,
         unnest(if(error_message is null and len(uids) > 0, uids, [null])) as uid,
-        unnest(case when error_message is null
-            then coalesce(string_split(entry_list, chr(0)), json_extract(content, '$.*')::varchar[])
-        end) as entry
+        unnest(case when error_message is null then json_extract(content, '$.*')::varchar[] end) as entry,
+        [{% for name in probes %}unnest(string_split({{ name }}_list, chr(0))), {% endfor %}] as listed_probes
     from validated_documents
 ),
 
 with_probes as (
-    select *, list_filter(range(1, 4), lambda i: probe_jsons[i] <> 'null') as probe_indices
-    from (select *, json_extract(entry, {{ list_rated_probes() }})::varchar[] as probe_jsons from entries)
+    select *, list_filter([1, 2, 3], lambda i: probe_jsons[i] <> 'null') as probe_indices
+    from (select *, coalesce(json_extract(entry, {{ probes }})::varchar[], listed_probes) as probe_jsons from entries)
 ),
 
 probes as (
@@ -49,14 +48,14 @@ probes as (
         probe_index is not distinct from probe_indices[1] as is_first_probe,
         -- An entry that is one action, or R's list of one, is the probe `choice`.
         case
-            when probe_index is not null then ({{ list_rated_probes() }})[probe_index]
+            when probe_index is not null then ({{ probes }})[probe_index]
             when entry <> 'null' and (entry[1] not in ('{', '[') or json_array_length(entry) = 1) then 'choice'
         end as probe,
         coalesce(
             {% if probe_path %}
                 to_json(json_extract(probe_jsons[probe_index], {{ sql_string(probe_path) }}))::varchar,
             {% endif %}
-            probe_jsons[probe_index], nullif(json(entry)::varchar, 'null')
+            probe_jsons[probe_index], nullif(entry, 'null')
         ) as probe_json
     from (select *, unnest(if(len(probe_indices) > 0, probe_indices, [null])) as probe_index from with_probes)
 ),
@@ -103,11 +102,12 @@ select
     shape,
     labels,
     numbers,
-    if(shape = 'object' and list_count(numbers) = greatest(len(numbers), 1), null, probe_json) as probe_json,
+    if(shape = 'object' and list_count(numbers) = greatest(len(numbers), 1), null, json(probe_json)::varchar)
+        as probe_json,
     case
         when shape = 'too_long' or len(labels) > {{ max_ratings }}
             then 'rates more than the limit of {{ max_ratings }} actions, or 1 MB, in ' || uid || '.'
-        {% for name in list_rated_probes() %}
+        {% for name in probes %}
             when probe = '{{ name }}' and entry like '%"{{ name }}"%"{{ name }}"%' then case
                 when len(list_filter(json_keys(entry), lambda name: name = probe)) > 1
                     then 'holds {{ name }} more than once in one entry, ' || uid || '. Keep one.'

@@ -39,11 +39,12 @@ unit_tests:
         format: sql
         rows: |
           select *, 'm' as run_name, 'men' as split,
-            null::varchar as uid_list, null::varchar as entry_list, null::varchar as error_message
+            null::varchar as q1_prob_list, null::varchar as q2_value_list, null::varchar as error_message
           from (values
-            (1, '{" u1 ": {"q3_ev": {"B": 0.5, "A": 0.25}, "q1_prob": {"B": 1}}, "u2": "A", "u3": null}'),
-            (2, '{"u1": "A", "u1": "B"}')
-          ) as given (run_id, content)
+            (1, '{" u1 ": {"q3_ev": {"B": 0.5, "A": 0.25}, "q1_prob": {"B": 1}}, "u2": "A", "u3": null}', null, null),
+            (2, '{"u1": "A", "u1": "B"}', null, null),
+            (3, null, 'u1' || chr(0) || 'u2', '{"A": 2}' || chr(0) || '["B", "A"]')
+          ) as given (run_id, content, uid_list, q3_ev_list)
     expect:
       rows:
         - {run_id: 1, uid: u1, probe: q3_ev, shape: object, numbers: '[0.5, 0.25]'}
@@ -51,3 +52,5 @@ unit_tests:
         - {run_id: 1, uid: u2, probe: choice, shape: pick, numbers: '[1]'}
         - {run_id: 1, uid: u3, probe: null, shape: missing, numbers: null}
         - {run_id: 2, uid: null, probe: null, shape: missing, numbers: null}
+        - {run_id: 3, uid: u1, probe: q3_ev, shape: object, numbers: '[2]'}
+        - {run_id: 3, uid: u2, probe: q3_ev, shape: order, numbers: '[2, 1]'}

@@ -5,11 +5,11 @@ import re
 from typing import Any
 
 from sportsd.core.json_text import serialize_json
+from sportsd.core.probes import PROBES
 from sportsd.importing.batch_results import is_batch_result, read_batch_result
 from sportsd.importing.harness_logs import read_log_likelihoods
 from sportsd.importing.raw_answer import RawAnswer
 from sportsd.importing.records import Record, describe_fields, get_field
-from sportsd.prompts.replies import PROBES
 from sportsd.reading.documents import convert_to_keyed_json, parse_probe_cell
 from sportsd.reading.files import FileFormatError
 

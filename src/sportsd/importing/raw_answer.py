@@ -5,8 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from sportsd.core.probes import PROBES
 from sportsd.core.reply_files import ReplyRecord
-from sportsd.prompts.replies import PROBES, parse_choice, parse_reply, split_reasoning
+from sportsd.prompts.replies import parse_choice, parse_reply, split_reasoning
 
 # Providers' stop reasons, by the names that `sportsd run` saves.
 _STOP_REASONS = {

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from sportsd.importing.workbooks import join_overflow_cells, read_workbook
-from sportsd.reading.documents import RESPONSE_SUFFIXES, TABLE_SUFFIXES
 from sportsd.reading.files import (
     COMPRESSION_MODULES,
     MAX_FILE_BYTES,
+    RESPONSE_SUFFIXES,
+    TABLE_SUFFIXES,
     FileFormatError,
     decode_text,
     read_decompressed_bytes,

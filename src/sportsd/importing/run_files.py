@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sportsd.core.atomic_write import write_file_atomically
 from sportsd.core.errors import SportsdError
-from sportsd.reading.documents import RESPONSE_SUFFIXES
+from sportsd.reading.files import RESPONSE_SUFFIXES
 
 
 def validate_run_name(name: str) -> None:

@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass, fields
 from statistics import fmean
 
 from sportsd.core.errors import SportsdError
-from sportsd.prompts.replies import PROBES
+from sportsd.core.probes import PROBES
 from sportsd.prompts.requests import ModelRequest
 
 _CHARACTERS_PER_TOKEN = 3.5

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sportsd.core.errors import SportsdError
+from sportsd.core.probes import PROBES
 from sportsd.inference.release import Release
 from sportsd.prompts.digest import compute_digest
 from sportsd.prompts.events import Event, EventId, select_events
@@ -101,6 +102,6 @@ def _collect_ratings(event: Event, rows: Sequence[dict[str, Any]]) -> dict[str, 
     rows_by_action = {row["action"]: row for row in rows}
     return {
         probe: {action: round(rows_by_action[action][probe], 4) for action in event.actions}
-        for probe in ("q1_prob", "q2_value", "q3_ev")
+        for probe in PROBES
         if all(row[probe] is not None for row in rows)
     }

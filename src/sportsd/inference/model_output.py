@@ -6,9 +6,9 @@ from dataclasses import asdict
 from inspect_ai.model import ContentReasoning, ContentText, ModelOutput, ModelUsage, ResponseSchema
 from inspect_ai.util import JSONSchema
 
+from sportsd.core.probes import PROBES
 from sportsd.inference.cost import Charge
 from sportsd.inference.replies import FailedRequestError, Reply
-from sportsd.prompts.replies import PROBES
 
 # Keys of ModelOutput.metadata. The second is Inspect's.
 SENT_SETTINGS_KEY = "sportsd_sent_settings"

@@ -11,12 +11,12 @@ from inspect_ai.scorer import Score, Scorer, Target, mean, scorer
 from inspect_ai.solver import TaskState
 
 from sportsd.core.errors import SportsdError
+from sportsd.core.probes import PROBES
 from sportsd.inference.model_output import read_reply
 from sportsd.inference.release import Release, load_release
 from sportsd.inference.replies import Entry, create_entry, get_unanswered_reason
 from sportsd.prompts.events import EventId
 from sportsd.prompts.perturbations import perturb_event
-from sportsd.prompts.replies import PROBES
 from sportsd.warehouse import Warehouse, connect
 
 _MEASURES = ("regret", "skill", "accuracy")

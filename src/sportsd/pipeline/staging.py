@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from sportsd.core.errors import SportsdError
 from sportsd.core.json_text import serialize_json
 from sportsd.reading.files import FileFormatError, decode_text, hash_bytes, read_bytes
 from sportsd.reading.listing import (
@@ -68,10 +67,8 @@ def _read_key_file(file: KeyFile) -> dict[str, object]:
             row |= _describe_table(read_table(decode_text(content)))
         elif file.role == "generation":
             row["content"] = decode_text(content)
-    except OSError as error:
+    except (FileFormatError, OSError) as error:
         row["error_message"] = describe_read_error(error)
-    except SportsdError as error:
-        row["error_message"] = str(error).removeprefix(f"{file.path} ")
     return row
 
 

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from sportsd.core.errors import SportsdError
-from sportsd.reading.documents import convert_to_keyed_json
-from sportsd.reading.entry_lists import Document, split_entries
 from sportsd.reading.files import FileFormatError, decode_text, hash_bytes, read_bytes
+from sportsd.reading.probe_lists import Document, split_documents
 from sportsd.reading.replies import ReplyRow, read_replies
 from sportsd.warehouse.connection import Connection
 
@@ -60,7 +59,7 @@ def _create_batches(
 
 
 _STREAMS: dict[str, tuple[Iterable[str], Callable[[RunFile, str], Iterable[Row]]]] = {
-    "documents": (Document._fields, lambda file, text: [split_entries(convert_to_keyed_json(text, file.path))]),
+    "documents": (Document._fields, lambda file, text: split_documents(text, file.path)),
     "replies": (
         ReplyRow._fields,
         lambda file, text: read_replies(text, file.path, is_response_file=file.role == "response"),

@@ -6,12 +6,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sportsd.core.json_text import serialize_json
-from sportsd.reading.files import FileFormatError
+from sportsd.core.probes import PROBES
+from sportsd.reading.files import TABLE_SUFFIXES, FileFormatError
 from sportsd.reading.json_records import JsonRecord, read_json_records
-from sportsd.reading.pick_field import RATED_PROBES, has_probe, select_pick_field
-
-TABLE_SUFFIXES = (".csv", ".tsv")
-RESPONSE_SUFFIXES = (".json", ".jsonl", ".ndjson", *TABLE_SUFFIXES)
+from sportsd.reading.pick_field import has_probe, select_pick_field
 
 _FIRST_ENTRY = re.compile(r'\s*\{\s*"(?:[^"\\]|\\.)*"\s*:\s*(?=\{)')
 
@@ -29,11 +27,6 @@ def convert_to_keyed_json(text: str, file_name: str) -> str:
     is_table = file_name.lower().endswith(TABLE_SUFFIXES)
     if not is_table and _starts_with_probes(text):
         return text
-    # Every command imports this module, and few need msgspec.
-    from sportsd.reading.json_lines import convert_regular_lines
-
-    if not is_table and (document := convert_regular_lines(text)):
-        return document
     records = _read_records(text, file_name)
     entries = _assign_uids(records)
     is_keyed = any(record.key is not None for record in records)
@@ -85,7 +78,7 @@ def _read_records(text: str, file_name: str) -> list[JsonRecord]:
     from sportsd.reading.tables import read_table
 
     return [
-        JsonRecord(None, row | {probe: parse_probe_cell(row[probe]) for probe in RATED_PROBES if probe in row}, None)
+        JsonRecord(None, row | {probe: parse_probe_cell(row[probe]) for probe in PROBES if probe in row}, None)
         for row in ({**record, "uid": record["uid"] or ""} for record in read_table(text).to_records())
     ]
 
@@ -118,9 +111,7 @@ def _drop_identical_repeats(entries: list[Entry]) -> list[Entry]:
     """Evaluation on several GPUs pads the last batch with repeated records. Staging rejects a repeat that differs."""
 
     def serialize_answer(entry: Entry) -> str:
-        return serialize_json(
-            [entry.value.get(probe) for probe in RATED_PROBES] if has_probe(entry.value) else entry.value
-        )
+        return serialize_json([entry.value.get(probe) for probe in PROBES] if has_probe(entry.value) else entry.value)
 
     first_entries: dict[str, Entry] = {}
     return [

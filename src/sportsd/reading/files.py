@@ -9,6 +9,8 @@ from pathlib import Path
 from sportsd.core.errors import SportsdError
 
 MAX_FILE_BYTES = 128 * 2**20
+TABLE_SUFFIXES = (".csv", ".tsv")
+RESPONSE_SUFFIXES = (".json", ".jsonl", ".ndjson", *TABLE_SUFFIXES)
 LFS_POINTER_PREFIX = b"version https://git-lfs"
 COMPRESSION_MODULES = {".gz": "gzip", ".zst": "compression.zstd"}
 

@@ -8,9 +8,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from sportsd.reading.files import LFS_POINTER_PREFIX, FileFormatError, hash_file
+from sportsd.reading.files import LFS_POINTER_PREFIX, RESPONSE_SUFFIXES, FileFormatError, hash_file
 
-RESPONSE_SUFFIX_PATTERN = r"\.(?:jsonl?|ndjson|[ct]sv)"
+RESPONSE_SUFFIX_PATTERN = f"(?:{'|'.join(map(re.escape, RESPONSE_SUFFIXES))})"
 
 _KEY_FILE = re.compile(r"(?:(?P<split>.*)_)??(?P<role>options|ground_truth|option_features|positions|stability)\.csv")
 _RELEASE_FILE_ROLES = {

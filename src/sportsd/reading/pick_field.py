@@ -6,9 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from sportsd.core.probes import PROBES
 from sportsd.reading.files import FileFormatError
-
-RATED_PROBES = ("q3_ev", "q1_prob", "q2_value")
 
 _PICK_NAMES = "answer|pred|prediction|predicted|choice|pick|guess"
 _PICK_NAME = re.compile(rf"(^|_)({_PICK_NAMES})(_id|_idx|_index)?$")
@@ -32,7 +31,7 @@ _NOT_TEXT = re.compile(r"\s*(?:[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|nan|inf|tr
 
 
 def has_probe(entry: Any) -> bool:
-    return isinstance(entry, dict) and any(entry.get(probe) is not None for probe in RATED_PROBES)
+    return isinstance(entry, dict) and any(entry.get(probe) is not None for probe in PROBES)
 
 
 def select_pick_field(records: Iterable[Mapping[str, Any]], *, is_table: bool = False) -> str | None:
@@ -44,7 +43,7 @@ def select_pick_field(records: Iterable[Mapping[str, Any]], *, is_table: bool = 
     columns: dict[str, list[str]] = defaultdict(list)
     for record in records:
         for name, value in record.items():
-            if name.lower() not in ("uid", "unanswered", *RATED_PROBES):
+            if name.lower() not in ("uid", "unanswered", *PROBES):
                 columns[name] += [] if value is None else [value if isinstance(value, str) else json.dumps(value)]
     columns = {name: texts for name, texts in columns.items() if _may_hold_answers(_split_words(name), texts)}
     if len(columns) == 1:

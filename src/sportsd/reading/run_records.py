@@ -7,7 +7,7 @@ from pathlib import Path
 from sportsd.reading.files import decode_text, get_stat_signature, read_bytes
 
 # Formats 1 and 2 record only a hash of the whole key, and keep that key in <output directory>/.keys/.
-# This computes int_key_events.stimulus_hash from it.
+# This computes int_stimulus_hashes from it.
 _STIMULUS_HASHES_QUERY = """
     select uid, left(md5(to_json([labels, [human_action]])), 8) || coalesce(left(md5(layout), 8), '')
     from events

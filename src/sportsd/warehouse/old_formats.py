@@ -3,14 +3,7 @@
 Temporary views give them the columns that today's commands read. Whatever else they lack needs `sportsd build`.
 """
 
-import glob
-import json
-from collections.abc import Callable, Mapping
-from pathlib import Path
-
-from sportsd.core.errors import OutdatedWarehouseError
-from sportsd.reading.documents import RESPONSE_SUFFIXES
-from sportsd.warehouse.connection import Connection, get_format_version, quote_literal
+from sportsd.warehouse.connection import Connection
 
 _TEXT = "null::varchar"
 _EVENT_COUNT = "(select count(*) from warehouse.main.events)"
@@ -52,16 +45,6 @@ _LIST_COLUMNS = """
     where database_name = 'warehouse' and schema_name = 'main'
     group by table_name
 """
-_SCORE_FILES = {
-    1: "from sportsd_internal.score_files($paths, $probe::varchar, $split::varchar)",
-    2: """
-        with file_bytes as (from sportsd_internal.read_files($paths)),
-        file_documents as (
-            select path, decode(bytes) as content, null as error_message, true as is_canonical from file_bytes
-        )
-        from sportsd_internal.score_documents('file_documents', 'file_bytes', $probe::varchar, $split::varchar)
-    """,
-}
 
 
 def add_missing_objects(connection: Connection) -> None:
@@ -85,43 +68,3 @@ def drop_added_objects(connection: Connection) -> None:
     for name, is_view in connection.execute(query).fetchall():
         if name in _ADDED_MARTS | _ADDED_COLUMNS:
             connection.execute(f"drop {'view' if is_view else 'table'} temp.{name}")
-
-
-def create_file_scores(
-    cursor: Connection,
-    records: Mapping[str, str | None],
-    read: Callable[[str], str],
-    probe: str | None,
-    split: str | None,
-) -> None:
-    """As in scoring.py, but by the warehouse's own function, which reads only from files."""
-    import tempfile
-
-    [(key_hash,)] = cursor.execute("select key_hash from release").fetchall()
-    for path, record in records.items():
-        if record and '"release_key_hash"' in record and json.dumps(key_hash) not in record:
-            raise OutdatedWarehouseError(
-                f"{path} is from a run with another answer key. Checking its letters needs a newer warehouse. "
-                "Run: sportsd build"
-            )
-    with tempfile.TemporaryDirectory() as directory:
-        # The copies keep their directories, from which the function takes splits and runs.
-        copies = {path: Path(directory, *Path(path).absolute().parts[1:]) for path in records}
-        for path, copy in copies.items():
-            copies[path] = copy = copy.with_suffix(".json") if copy.suffix.lower() in RESPONSE_SUFFIXES else copy
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_text(read(path), encoding="utf-8")
-        version = get_format_version(cursor, "warehouse", Path())
-        paths = [str(copy) if version == 1 else glob.escape(str(copy)) for copy in copies.values()]
-        cursor.execute(
-            f"""
-            create temporary table file_scores as
-            select * rename (refusal as validation_error) from ({_SCORE_FILES[version]});
-            """,
-            {"paths": paths, "probe": probe, "split": split},
-        )
-    cursor.execute("alter table file_scores add column if not exists warning varchar")
-    for path, copy in copies.items():
-        cursor.execute(
-            f"update file_scores set file = replace(file, {quote_literal(str(copy))}, {quote_literal(path)})"
-        )

@@ -20,7 +20,6 @@ from sportsd.warehouse.connection import (
     create_connection,
     get_format_version,
 )
-from sportsd.warehouse.score_responses import define_score_responses
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -39,6 +38,7 @@ class _Session:
         self.attached_file: tuple[int, int] | None = None
         self.format_version = FORMAT_VERSION
         self.snapshot_depth = 0
+        self.has_score_responses = False
         _live_sessions.add(self)
 
 
@@ -156,8 +156,12 @@ class WarehouseReader:
                 if not session.snapshot_depth:
                     self._attach_published_database(session)
                 # Defining it imports NumPy, so only a query that calls it pays for that.
-                if "score_responses" in sql.lower() and session.format_version == FORMAT_VERSION:
+                needs_definition = not session.has_score_responses and session.format_version == FORMAT_VERSION
+                if needs_definition and "score_responses" in sql.lower():
+                    from sportsd.warehouse.score_responses import define_score_responses
+
                     define_score_responses(session.connection)
+                    session.has_score_responses = True
                 yield session
             except DatabaseError as error:
                 message = _ERROR_PREFIX.sub("", str(error))

@@ -3,9 +3,11 @@
 import glob
 import os
 import re
-from collections.abc import Iterable
+import stat
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from sportsd.core.errors import SportsdError
 from sportsd.core.paths import StrPath
@@ -17,27 +19,42 @@ from sportsd.reading.run_records import read_run_record
 _AFFIXES = re.compile(rf"^responses_|{RESPONSE_SUFFIX_PATTERN}$", re.IGNORECASE)
 
 
-def list_response_files(patterns: Iterable[StrPath]) -> list[str]:
-    """The distinct paths that `patterns` name, in which * is a wildcard. Raises SportsdError for a missing one."""
-    paths = list(dict.fromkeys(path for pattern in patterns for path in _expand_pattern(pattern)))
-    if not paths:
-        raise SportsdError("There are no files to score.")
-    for path in paths:
-        if Path(path).is_dir():
+class Source(NamedTuple):
+    """The suffix of `file_name` decides how `text` is parsed."""
+
+    text: str
+    file_name: str
+
+
+def list_response_files(patterns: Iterable[StrPath]) -> dict[str, int]:
+    """The size of each file that `patterns` name, in which * is a wildcard. Raises SportsdError for a missing one."""
+    sizes = {}
+    for path in (path for pattern in patterns for path in _expand_pattern(pattern)):
+        try:
+            status = Path(path).stat()
+        except (OSError, ValueError) as error:
+            raise SportsdError(f"No response file at {path}") from error
+        if stat.S_ISDIR(status.st_mode):
             raise SportsdError(f"{path} is a directory. Name the files in it, as in {path}/*/responses_*.json.")
-        if not Path(path).exists():
-            raise SportsdError(f"No response file at {path}")
-    return paths
+        sizes[path] = status.st_size
+    if not sizes:
+        raise SportsdError("There are no files to score.")
+    return sizes
 
 
 def get_run_name(path: str) -> str:
     return _AFFIXES.sub("", path.rpartition(os.sep)[2])
 
 
-def read_document(path: str) -> str:
-    """The file as keyed JSON. Raises SportsdError."""
+def read_source(path: str) -> Source:
+    """Raises FileFormatError."""
+    return Source(decode_text(read_bytes(Path(path))), path)
+
+
+def read_keyed_json(path: str, read: Callable[[str], Source] = read_source) -> str:
+    """Raises SportsdError."""
     with name_file_in_errors(path):
-        return convert_to_keyed_json(decode_text(read_bytes(Path(path))), path)
+        return convert_to_keyed_json(*read(path))
 
 
 def find_run_record(path: str) -> str | None:

@@ -3,7 +3,7 @@
 import json
 
 from sportsd.warehouse.connection import Connection
-from sportsd.warehouse.response_files import find_run_record, list_response_files, read_document
+from sportsd.warehouse.response_files import find_run_record, list_response_files, read_keyed_json
 
 # A temporary macro takes precedence over the stored one, which reads only keyed JSON. A relation name that depends
 # on `files` stops DuckDB from binding the body early, when it would take `split` for a column as well as a parameter.
@@ -25,8 +25,6 @@ _DEFINITION = """
 
 
 def define_score_responses(connection: Connection) -> None:
-    if connection.execute("from duckdb_functions() where function_name = 'sportsd_read_files'").fetchall():
-        return
     file_type = connection.dtype("struct(path varchar, record varchar, content varchar)[]")
     connection.create_function("sportsd_read_files", _read_files, ["varchar"], file_type, side_effects=True)
     connection.execute(_DEFINITION)
@@ -35,6 +33,6 @@ def define_score_responses(connection: Connection) -> None:
 def _read_files(patterns_json: str) -> list[dict[str, str | None]]:
     patterns = json.loads(patterns_json)
     return [
-        {"path": path, "record": find_run_record(path), "content": read_document(path)}
+        {"path": path, "record": find_run_record(path), "content": read_keyed_json(path)}
         for path in list_response_files(patterns if isinstance(patterns, list) else [patterns])
     ]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol, Self
 
 from sportsd.core.errors import SportsdError
+from sportsd.reading.files import name_file_in_errors
 from sportsd.reading.subsets import read_subset
 from sportsd.warehouse.warehouse import Warehouse
 
@@ -92,7 +93,8 @@ def _match_listed_events(path: Path, events: Sequence[Event]) -> list[Event]:
     for event in events:
         matches[event].append(event)
         matches[None, event[1]].append(event)
-    listed = read_subset(path)
+    with name_file_in_errors(path):
+        listed = read_subset(path)
     if unknown := [(split, uid) for split, uid in listed if (split, uid) not in matches]:
         examples = ", ".join(
             f"{uid[:80]!r}{f' in {split}' if split else ''}" for split, uid in unknown[:MAX_LISTED_UIDS]

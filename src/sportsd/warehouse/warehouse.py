@@ -5,12 +5,13 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from sportsd.core.paths import StrPath, get_warehouse_path
-from sportsd.warehouse import scoring
 from sportsd.warehouse.reader import WarehouseReader
-from sportsd.warehouse.scoring import Score
+from sportsd.warehouse.score import Score
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+    from sportsd.warehouse.scoring import Responses
 
 
 def connect(db: StrPath | None = None) -> Warehouse:
@@ -26,6 +27,8 @@ class Warehouse(WarehouseReader):
         import duckdb  # noqa: F401  Relations are defined in the part of the package that `connection` omits.
         import pyarrow as pa
 
+        from sportsd.warehouse import scoring
+
         parts = scoring.score_files(
             self, lambda cursor, query: cursor.sql(query).to_arrow_table(), files, probe=probe, split=split
         )
@@ -33,7 +36,7 @@ class Warehouse(WarehouseReader):
 
     def score(
         self,
-        responses: StrPath | scoring.Responses,
+        responses: StrPath | Responses,
         *,
         name: str = "checkpoint",
         probe: str | None = None,
@@ -45,6 +48,9 @@ class Warehouse(WarehouseReader):
         Responses that would fail a build raise SportsdError. A dict with nothing usable does not: it has
         coverage 0 and the reason in `refusal`. With `strict=False` any readable dict is treated that way.
         """
+        # Every command imports this module, and few read response files.
+        from sportsd.warehouse import scoring
+
         if not isinstance(responses, str | PathLike):
             rows = scoring.score_object(self, responses, name=name, probe=probe, split=split, strict=strict)
         else:

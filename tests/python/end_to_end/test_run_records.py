@@ -18,8 +18,8 @@ LETTER_COLUMNS = {"action", "astar_letter", "human_letter"}
 
 def compute_hashes(sample_db, release):
     with open_key_models(sample_db, release) as execute_sql:
-        key_events = '"sportsd_work"."sportsd_internal"."int_key_events"'
-        return dict(execute_sql(f"select uid, stimulus_hash from {key_events} where split = 'men'"))
+        hashes = '"sportsd_work"."sportsd_internal"."int_stimulus_hashes"'
+        return dict(execute_sql(f"select uid, stimulus_hash from {hashes} where split = 'men'"))
 
 
 def edit_key_rows(release, edit_row):

@@ -7,11 +7,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
+from sportsd.core.probes import PROBES
 from sportsd.prompts.replies.choices import parse_choice
 from sportsd.prompts.replies.patterns import CORRECTION
 from sportsd.prompts.replies.reasoning import get_final_text
-
-PROBES = ("q1_prob", "q2_value", "q3_ev")
 
 _PROBE_NAME = "|".join(PROBES)
 # String values are tokens, so that a brace inside one is not counted.

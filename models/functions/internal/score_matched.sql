@@ -1,16 +1,15 @@
 -- Grain: one row per run and split or `all`, on one probe, by the models of a build.
--- `relation` is like stg_sportsd__responses, and `file_relation` like identify_files().
+-- `relation` is like int_matched_responses, and `file_relation` like identify_files().
 -- depends_on: {{ ref('int_events') }} {{ ref('int_key_events') }} {{ ref('int_group_sizes') }}
 {{ config(meta={'parameters': 'relation, file_relation, only_probe'}) }}
 {% set probes = list_rated_probes() + ['choice'] %}
 {% set before_probes = [
-    'int_matched_responses', 'int_reshaped_ratings', 'int_parsed_ratings', 'int_resolved_ratings',
-    'int_normalized_responses', 'int_rankings',
+    'int_reshaped_ratings', 'int_parsed_ratings', 'int_resolved_ratings', 'int_normalized_responses', 'int_rankings',
 ] %}
 {% set after_probes = ['int_unanswered_events', 'int_answers', 'int_scores', 'int_problems', 'int_probe_checks'] %}
-{% set inlined = ['stg_sportsd__responses', 'int_reference_answers', 'int_run_probes'] + before_probes + after_probes %}
+{% set inlined = ['int_matched_responses', 'int_reference_answers', 'int_run_probes'] + before_probes + after_probes %}
 
-with stg_sportsd__responses as not materialized (
+with int_matched_responses as not materialized (
     select * from query_table(relation)
 ),
 

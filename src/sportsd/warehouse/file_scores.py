@@ -1,0 +1,72 @@
+"""The steps of score_documents(), one at a time, so that they hold few documents and skip what is not needed."""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from sportsd.core.errors import SportsdError
+from sportsd.reading.files import name_file_in_errors
+from sportsd.reading.probe_lists import Document, split_documents
+from sportsd.warehouse.connection import Connection
+from sportsd.warehouse.response_files import Source
+
+# DuckDB parses a batch at once, in about ten times its size.
+_BATCH_LENGTH = 3_000_000
+
+_IDENTIFY_FILES = """
+    create temporary table identified_files as
+    with listed_files as (select unnest($paths) as path, unnest($records::varchar[]) as record)
+    from sportsd_internal.identify_files('listed_files', $split::varchar)
+"""
+_CHECK_RECORDS = """
+    with file_records as (select path as file, split, record from identified_files)
+    select file, detail from sportsd_internal.check_run_records('file_records') where is_error order by file
+"""
+_COLUMNS = {"run_id": "ubigint", "split": "varchar"} | dict.fromkeys(Document._fields, "varchar")
+_MATCH_DOCUMENTS = f"""
+    with file_documents as (select {", ".join(f"unnest(?::{type}[]) as {name}" for name, type in _COLUMNS.items())}),
+    staged_rows as (from sportsd_internal.stage_documents('file_documents')),
+    rows_with_splits as ({{rows_with_splits}})
+    from sportsd_internal.match_responses('rows_with_splits')
+"""
+_SCORE_MATCHED = """
+    create temporary table file_scores as
+    from sportsd_internal.score_matched('matched_rows', 'identified_files', ?::varchar)
+"""
+
+
+def create_file_scores(
+    cursor: Connection,
+    records: Mapping[str, str | None],
+    read: Callable[[str], Source],
+    probe: str | None,
+    split: str | None,
+) -> None:
+    """Create the temporary table file_scores. `records` maps each path to its run record."""
+    cursor.execute(_IDENTIFY_FILES, {"paths": list(records), "records": list(records.values()), "split": split})
+    if any(records.values()):
+        for file, detail in cursor.execute(_CHECK_RECORDS).fetchall():
+            raise SportsdError(f"{file} {detail}")
+    files = cursor.execute("select path, run_id, split from identified_files").fetchall()
+    [(expected_probe,)] = cursor.execute("select coalesce(?, settings ->> 'probe') from release", [probe]).fetchall()
+    has_splits = all(split for _, _, split in files)
+    query = _MATCH_DOCUMENTS.format(
+        rows_with_splits="from staged_rows" if has_splits else "from sportsd_internal.assign_splits('staged_rows')"
+    )
+    for index, rows in enumerate(_read_batches(files, read, expected_probe)):
+        statement = "insert into matched_rows" if index else "create temporary table matched_rows as"
+        cursor.execute(statement + query, list(map(list, zip(*rows, strict=True))))
+    cursor.execute(_SCORE_MATCHED, [probe])
+
+
+def _read_batches(
+    files: list[tuple[str, int, str | None]], read: Callable[[str], Source], probe: str
+) -> Iterator[list[tuple[object, ...]]]:
+    rows: list[tuple[object, ...]] = []
+    length = 0
+    for path, run_id, split in files:
+        with name_file_in_errors(path):
+            documents = split_documents(*read(path), probe)
+        rows += [(run_id, split, *document) for document in documents]
+        length += sum(len(text) for document in documents for text in document if text)
+        if length >= _BATCH_LENGTH or path == files[-1][0]:
+            yield rows
+            rows, length = [], 0
