@@ -5,8 +5,9 @@
     fingerprint of everything else that its rows depend on. So only new runs are computed, the table equals a fresh
     one, and rows that were made from a stale or deselected parent are replaced once that parent changes.
 
-    meta: `stream` names the reader's stream that the model selects from, `batch_bytes` is the size of the files behind
-    one batch, and `column_definitions` replaces the inferred ones.
+    meta: `stream` names the reader's stream that the model selects from, and `files` is the condition on the files
+    that it reads. `batch_bytes` is the size of the files behind one batch.
+    `column_definitions` replaces the inferred ones.
 #}
 {% materialization incremental_by_run, adapter='duckdb' %}
     {% set table, meta = this.incorporate(type='table'), config.get('meta', {}) %}
@@ -16,7 +17,7 @@
         {% if meta.stream %}
             (
                 select run_id, sum(n_bytes) as n_bytes from {{ files }}
-                where role in ('response', '{{ meta.stream }}') and run_id is not null
+                where ({{ meta.files }}) and run_id is not null
                 group by run_id
             )
         {% else %}
@@ -24,10 +25,16 @@
         {% endif %}
     {% endset %}
 
+    {% set existing = load_cached_relation(this) %}
+    {% if existing and existing.type != 'table' %}{% do adapter.drop_relation(existing) %}{% endif %}
+
     {% set plan %}
+        {{ limit_memory(files) if meta.stream }}
         create or replace temporary table current_runs as {{ fingerprint_runs(runs, files) }};
-        {% if should_full_refresh() or load_cached_relation(this) is none %}drop table if exists {{ loaded }};{% endif %}
-        create table if not exists {{ loaded }} (run_id ubigint, fingerprint varchar);
+        {% set keeps_rows = existing and existing.type == 'table' and not should_full_refresh() %}
+        create {{ 'table if not exists' if keeps_rows else 'or replace table' }} {{ loaded }} (
+            run_id ubigint, fingerprint varchar
+        );
 
         with stale as (from {{ loaded }} anti join current_runs using (run_id, fingerprint)),
 
@@ -52,7 +59,7 @@
     {% for condition in fromjson(batch_filters or 'null') or (['false'] if is_new else []) %}
         {% if meta.stream %}
             {% call statement('stream', language='python') %}
-                {{- register_stream(meta.stream, files, condition) }}
+                {{- register_stream(meta.stream, files, '(' ~ meta.files ~ ') and ' ~ condition) }}
             {% endcall %}
         {% endif %}
         {% call statement('main') %}

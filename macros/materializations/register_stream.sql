@@ -1,12 +1,12 @@
 {#
-    A dbt-duckdb Python job that makes `sportsd_stream` read the runs that meet `condition`. The stream `documents`
-    reads their response files. `replies` reads their replies files, or else the response files.
+    A dbt-duckdb Python job that makes `sportsd_stream` read the files that meet `condition`, one for each run and
+    split. A replies file takes precedence over the response file.
 #}
 {% macro register_stream(stream, files, condition) %}
     {%- set query %}
         select run_id, name, split, path, role, content_hash
         from {{ files }}
-        where role in ('response', '{{ stream }}') and {{ condition }}
+        where {{ condition }}
         qualify row_number() over (partition by run_id, split order by role = 'response', file) = 1
         -- So that a query for one run skips most row groups.
         order by run_id

@@ -46,14 +46,6 @@ pick_entries as (
     group by name, split, uid, has_ratings
 ),
 
-rows_with_splits as (
-    select * from {{ ref('assign_splits').render() }}('pick_entries')
-),
-
-matched_rows as materialized (
-    select * from {{ ref('match_responses').render() }}('rows_with_splits')
-),
-
 pick_names as (
     select distinct hash(name) as run_id, name, null::varchar as path, null::varchar as split, '' as recorded_condition
     from input_picks
@@ -62,5 +54,5 @@ pick_names as (
 pick_runs as ({{ split_run_name('pick_names') }})
 
 select * exclude (is_readable, validation_error) replace (null::varchar as file)
-from {{ ref('score_matched').render() }}('matched_rows', 'pick_runs', null::varchar)
+from {{ ref('score_staged').render() }}('pick_entries', 'pick_runs', null::varchar)
 where case when validation_error is null then true else error(contestant || ' ' || validation_error) end

@@ -2,16 +2,8 @@
 -- `relation` is like stg_sportsd__documents, and `file_relation` like identify_files().
 {{ config(meta={'parameters': 'relation, file_relation, only_probe, hint'}) }}
 
-with staged_rows as (
+with staged_rows as materialized (
     select * from {{ ref('stage_documents').render() }}(relation)
-),
-
-rows_with_splits as (
-    select * from {{ ref('assign_splits').render() }}('staged_rows')
-),
-
-matched_rows as materialized (
-    select * from {{ ref('match_responses').render() }}('rows_with_splits')
 ),
 
 file_records as (
@@ -19,7 +11,7 @@ file_records as (
 )
 
 select * exclude (is_readable, validation_error)
-from {{ ref('score_matched').render() }}('matched_rows', file_relation, only_probe)
+from {{ ref('score_staged').render() }}('staged_rows', file_relation, only_probe)
 where case when validation_error is null then true else error(file || ' ' || validation_error || hint) end
 union all by name
 select error(file || ' ' || detail)::varchar as file

@@ -1,27 +1,23 @@
 -- Grain: one row per run and split or `all`, on one probe, by the models of a build.
--- `relation` is like int_matched_responses, and `file_relation` like identify_files().
+-- The relations are the output of match_responses(), resolve_ratings() and identify_files().
 -- depends_on: {{ ref('int_events') }} {{ ref('int_key_events') }} {{ ref('int_group_sizes') }}
-{{ config(meta={'parameters': 'relation, file_relation, only_probe'}) }}
+{{ config(meta={'parameters': 'relation, rating_relation, file_relation, only_probe'}) }}
 {% set probes = list_rated_probes() + ['choice'] %}
-{% set before_probes = [
-    'int_reshaped_ratings', 'int_parsed_ratings', 'int_resolved_ratings', 'int_normalized_responses', 'int_rankings',
-] %}
-{% set after_probes = ['int_unanswered_events', 'int_answers', 'int_scores', 'int_problems', 'int_probe_checks'] %}
-{% set inlined = ['int_matched_responses', 'int_reference_answers', 'int_run_probes'] + before_probes + after_probes %}
+{% set inputs = ['int_matched_responses', 'int_resolved_ratings', 'int_reference_answers', 'int_rankings'] %}
 
 with int_matched_responses as not materialized (
     select * from query_table(relation)
+),
+
+int_resolved_ratings as not materialized (
+    select * from query_table(rating_relation)
 ),
 
 int_reference_answers as not materialized (
     select null::ubigint as run_id, null::varchar as split, null::varchar as probe where false
 ),
 
-{% for name in before_probes %}
-    {{ name }} as (
-        {{ inline_model(name, inlined) }}
-    ),
-{% endfor %}
+{{ inline_models(['int_rankings'], inputs) }},
 
 -- A file that lacks the requested probe keeps a row, in which every event is unanswered.
 int_run_probes as (
@@ -31,7 +27,7 @@ int_run_probes as (
         if(probe <> only_probe, 0, n_events) as n_events,
         n_unanswered_events + if(probe <> only_probe, n_events, 0) as n_unanswered_events
     )
-    from ({{ inline_model('int_run_probes', inlined) }}) as run_probes
+    from ({{ inline_model('int_run_probes', inputs) }}) as run_probes
     where case
         when list_contains({{ probes }}, only_probe) is not false then true
         else error('Cannot score the probe ' || only_probe || '. The probes are {{ probes | join(', ') }}.')
@@ -41,14 +37,20 @@ int_run_probes as (
     ) = 1
 ),
 
--- Unless it is materialized, a score is computed again for each sum that reads it.
-{% for name in after_probes %}
-    {{ name }} as {{ 'materialized' if name == 'int_scores' }} (
-        {{ inline_model(name, inlined) }}
-    ),
-{% endfor %}
+{{ inline_models(
+    [
+        'int_normalized_responses', 'int_unanswered_events', 'int_answers', 'int_scores', 'int_problems',
+        'int_probe_checks',
+    ],
+    inputs + ['int_run_probes']
+) }},
 
-games as ({{ sum_games('int_scores', by_stratum=false) }}),
+-- Unless it is materialized, a score is computed again for each sum that reads it.
+scores as materialized (
+    select * from int_scores
+),
+
+games as ({{ sum_games('scores', by_stratum=false) }}),
 
 estimates as ({{ estimate_means('games') }}),
 

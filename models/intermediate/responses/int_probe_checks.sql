@@ -1,5 +1,5 @@
 -- Grain: one row per contestant, split and probe, with `validation_error` if its file is being misread.
-{{ config(materialized='incremental_by_run') }}
+{{ config(materialized='incremental_by_run', meta={'batch_bytes': 400000000}) }}
 
 with problems as not materialized (
     select * from {{ ref('int_problems') }} where {{ in_batch() }}

@@ -1,12 +1,12 @@
 -- Grain: one row per run, probe and event that is scored, although the file does not state that probe for it.
-{{ config(materialized='view') }}
+{{ config(materialized='incremental_by_run', meta={'batch_bytes': 400000000}) }}
 
 with run_probes as (
-    select * from {{ ref('int_run_probes') }} where n_unanswered_events > 0 and error_message is null
+    select * from {{ ref('int_run_probes') }} where n_unanswered_events > 0 and error_message is null and {{ in_batch() }}
 ),
 
 responses as not materialized (
-    select * from {{ ref('int_matched_responses') }} semi join run_probes using (run_id, split)
+    select * from {{ ref('int_matched_responses') }} semi join run_probes using (run_id, split) where {{ in_batch() }}
 ),
 
 unanswered as (

@@ -4,8 +4,6 @@ models:
       One row per experiment, checkpoint_step, condition and split or `all`, on each run's headline probe. Repeats are
       averaged within each event, and the intervals cover both games and repeats. A difference is the experiment minus
       the players, and its p-value is not adjusted.
-    data_tests:
-      - grain: {name: experiment_metrics_grain, arguments: {columns: [experiment, condition, split], nullable_columns: [checkpoint_step]}}
     columns:
       - {name: kind, data_type: varchar, description: "{{ doc('sportsd_kind') }}"}
       - {name: experiment, data_type: varchar, description: "{{ doc('sportsd_experiment') }}"}

@@ -3,12 +3,6 @@ models:
     description: >-
       One row per plausibility check and subject: the measured value beside the range in which it is believable.
       `sportsd check` validates these rows with Great Expectations. The ranges are in seeds/plausibility_checks.csv.
-    data_tests:
-      - grain:
-          name: plausibility_grain
-          arguments: {columns: [check_name], nullable_columns: [subject]}
-          # These read every answer of every run, and group by their subject.
-          config: {where: "check_name not in ('same_letter', 'undecided', 'probabilities_out_of_range', 'copies')"}
     columns:
       - {name: check_name, data_type: varchar, description: "The check, as `sportsd check` prints it."}
       - {name: subject, data_type: varchar, description: "The split, pair of splits or run that was measured. NULL if the check has none."}

@@ -3,6 +3,7 @@
 -- DuckDB would choose a compression that takes four times as long on long text.
 {{ config(materialized='incremental_by_run', meta={
     'stream': 'replies',
+    'files': "role = 'replies' or (role = 'response' and mentions_reasoning)",
     'column_definitions': 'run_id ubigint, split varchar, uid varchar, text varchar using compression zstd, '
         ~ 'reasoning varchar using compression zstd, stop_reason varchar, output_tokens bigint, error_message varchar',
 }) }}

@@ -1,6 +1,4 @@
 -- Grain: one row per file that belongs to a run, and per runs.csv. A run's id changes with its responses or replies.
-{{ config(pre_hook='{{ sportsd.limit_memory() }}') }}
-
 with files as (
     select
         * exclude (content, header, lines, cells),
@@ -28,6 +26,6 @@ runs as (
     having bool_or(role = 'response')
 )
 
-select path, file, directory, role, split, name, model, condition, n_bytes, content_hash, reader_hash, runs.run_id
+select * exclude (exclusions, error_message, recorded_condition)
 from with_conditions
 left join runs using (name)

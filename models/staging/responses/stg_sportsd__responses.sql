@@ -1,5 +1,7 @@
 -- Grain: one row per run, uid and probe. An entry with no probe, and a file with no entry, each have one row.
-{{ config(materialized='incremental_by_run', meta={'stream': 'documents', 'batch_bytes': 400000000}) }}
+{{ config(materialized='incremental_by_run', meta={
+    'stream': 'documents', 'files': "role = 'response'", 'batch_bytes': 400000000
+}) }}
 {% set probes, probe_path, max_ratings = list_rated_probes(), get_settings().probe_path, get_limits().ratings_per_probe %}
 
 with documents as (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sportsd.core.version import __version__
 from sportsd.pipeline.request import Request
-from sportsd.reading.files import FileFormatError, get_stat_signature, hash_bytes, hash_file
+from sportsd.reading.files import FileFormatError, get_stat_signature, hash_bytes, summarize_file
 from sportsd.reading.listing import list_key_files, list_media_files, list_response_paths, walk_files
 from sportsd.warehouse.connection import DUCKDB_VERSION
 
@@ -45,7 +45,7 @@ def hash_inputs(request: Request) -> InputHashes:
 
 def _try_hash_file(path: str) -> str:
     try:
-        return hash_file(Path(path))
+        return summarize_file(Path(path)).content_hash
     except (FileFormatError, OSError) as error:
         return str(error)
 

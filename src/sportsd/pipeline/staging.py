@@ -52,7 +52,8 @@ def stage_response_paths(connection: Connection, settings: Relation) -> Relation
         for file in list_response_paths(Path(release), directories, exclusions):
             rows.append(file._asdict() | _read_metadata(file) | {"reader_hash": reader_hash})
     columns = dict.fromkeys([*ResponsePath._fields, "reader_hash"], _TEXT)
-    return _create_relation(connection, columns | {"exclusions": [_TEXT], "n_bytes": "BIGINT"} | _CONTENT_COLUMNS, rows)
+    other_types = {"exclusions": [_TEXT], "n_bytes": "BIGINT", "mentions_reasoning": "BOOLEAN"}
+    return _create_relation(connection, columns | other_types | _CONTENT_COLUMNS, rows)
 
 
 def _read_key_file(file: KeyFile) -> dict[str, object]:

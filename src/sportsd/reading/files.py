@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from sportsd.core.errors import SportsdError
 
@@ -15,7 +16,15 @@ LFS_POINTER_PREFIX = b"version https://git-lfs"
 COMPRESSION_MODULES = {".gz": "gzip", ".zst": "compression.zstd"}
 
 _SIZE_ERROR = f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
-_hashes_by_signature: dict[str, str] = {}
+_summaries_by_signature: dict[str, FileSummary] = {}
+
+
+class FileSummary(NamedTuple):
+    """Without `mentions_reasoning`, a response file holds no replies and need not be read for them."""
+
+    n_bytes: int
+    content_hash: str
+    mentions_reasoning: bool
 
 
 class FileFormatError(SportsdError):
@@ -81,12 +90,15 @@ def hash_bytes(content: bytes) -> str:
     return hashlib.sha1(content).hexdigest()
 
 
-def hash_file(path: Path) -> str:
-    """The hash of read_bytes(path). A process reads the file again only if it has been written since."""
+def summarize_file(path: Path) -> FileSummary:
+    """Of read_bytes(path). A process reads the file again only if it has been written since."""
     signature = get_stat_signature(path)
-    if signature not in _hashes_by_signature:
-        _hashes_by_signature[signature] = hash_bytes(read_bytes(path))
-    return _hashes_by_signature[signature]
+    if signature not in _summaries_by_signature:
+        content = read_bytes(path)
+        # A table's header may have any case.
+        mentions_reasoning = b"reasoning" in content or b"reasoning" in content[:10_000].lower()
+        _summaries_by_signature[signature] = FileSummary(len(content), hash_bytes(content), mentions_reasoning)
+    return _summaries_by_signature[signature]
 
 
 def get_stat_signature(path: str | Path) -> str:

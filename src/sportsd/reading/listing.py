@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from sportsd.reading.files import LFS_POINTER_PREFIX, RESPONSE_SUFFIXES, FileFormatError, hash_file
+from sportsd.reading.files import LFS_POINTER_PREFIX, RESPONSE_SUFFIXES, FileFormatError, summarize_file
 
 RESPONSE_SUFFIX_PATTERN = f"(?:{'|'.join(map(re.escape, RESPONSE_SUFFIXES))})"
 
@@ -65,6 +65,7 @@ class ResponsePath(NamedTuple):
     exclusions: list[str]
     n_bytes: int = 0
     content_hash: str | None = None
+    mentions_reasoning: bool = False
     error_message: str | None = None
 
 
@@ -135,7 +136,7 @@ def _describe_response_path(path: str, relative_path: str, directory: str, patte
     if described.role in ("excluded", "unrecognised"):
         return described
     try:
-        return described._replace(n_bytes=Path(path).stat().st_size, content_hash=hash_file(Path(path)))
+        return described._replace(**summarize_file(Path(path))._asdict())
     except FileNotFoundError:
         return described._replace(role="dangling_link")
     except (FileFormatError, OSError) as error:

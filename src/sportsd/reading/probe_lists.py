@@ -63,7 +63,7 @@ def _split_regular_text(text: str, probes: tuple[str, ...]) -> list[Document]:
         if text.count(f'"{probe}"') != sum(map(operator.is_not, values, repeat(_ABSENT))):
             return []
 
-    has_probe = [row != (_ABSENT,) * len(probes) for row in zip(*columns.values(), strict=True)]
+    has_probe = list(map(((_ABSENT,) * len(probes)).__ne__, zip(*columns.values(), strict=True)))
     if sum(has_probe) * 2 <= len(entries):
         return []
     lists = {f"{probe}_list": b"\0".join(compress(values, has_probe)).decode() for probe, values in columns.items()}

@@ -18,8 +18,6 @@ class ReplyRow(NamedTuple):
 
 def read_replies(text: str, file_name: str, *, is_response_file: bool) -> Iterator[ReplyRow]:
     """One row per uid that has any of the fields, as text. Raises FileFormatError."""
-    if is_response_file and "reasoning" not in text and "reasoning" not in text[:10_000].lower():
-        return
     names = ("reasoning",) if is_response_file else ReplyRow._fields[1:]
     entries = {unicodedata.normalize("NFC", uid.strip()): value for uid, value, _ in read_entries(text, file_name)}
     for uid, entry in entries.items():

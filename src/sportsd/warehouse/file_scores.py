@@ -1,6 +1,7 @@
 """The steps of score_documents(), one at a time, so that they hold few documents and skip what is not needed."""
 
 from collections.abc import Callable, Iterator, Mapping
+from threading import Lock
 
 from sportsd.core.errors import SportsdError
 from sportsd.reading.files import name_file_in_errors
@@ -9,7 +10,7 @@ from sportsd.warehouse.connection import Connection
 from sportsd.warehouse.response_files import Source
 
 # DuckDB parses a batch at once, in about ten times its size.
-_BATCH_LENGTH = 3_000_000
+_BATCH_LENGTH = 5_000_000
 
 _IDENTIFY_FILES = """
     create temporary table identified_files as
@@ -27,10 +28,16 @@ _MATCH_DOCUMENTS = f"""
     rows_with_splits as ({{rows_with_splits}})
     from sportsd_internal.match_responses('rows_with_splits')
 """
+_RESOLVE_RATINGS = "from sportsd_internal.resolve_ratings('matched_rows')"
+_NO_RATINGS = "from sportsd_internal.int_resolved_ratings where false"
 _SCORE_MATCHED = """
     create temporary table file_scores as
-    from sportsd_internal.score_matched('matched_rows', 'identified_files', ?::varchar)
+    with resolved_ratings as ({resolved_ratings})
+    from sportsd_internal.score_matched('matched_rows', 'resolved_ratings', 'identified_files', ?::varchar)
 """
+
+# Reading holds the GIL. Threads that take turns overlap one's reading with another's query.
+_reading_lock = Lock()
 
 
 def create_file_scores(
@@ -54,7 +61,8 @@ def create_file_scores(
     for index, rows in enumerate(_read_batches(files, read, expected_probe)):
         statement = "insert into matched_rows" if index else "create temporary table matched_rows as"
         cursor.execute(statement + query, list(map(list, zip(*rows, strict=True))))
-    cursor.execute(_SCORE_MATCHED, [probe])
+    irregular_rows = cursor.execute("select 1 from matched_rows where not is_regular limit 1").fetchall()
+    cursor.execute(_SCORE_MATCHED.format(resolved_ratings=_RESOLVE_RATINGS if irregular_rows else _NO_RATINGS), [probe])
 
 
 def _read_batches(
@@ -63,7 +71,7 @@ def _read_batches(
     rows: list[tuple[object, ...]] = []
     length = 0
     for path, run_id, split in files:
-        with name_file_in_errors(path):
+        with _reading_lock, name_file_in_errors(path):
             documents = split_documents(*read(path), probe)
         rows += [(run_id, split, *document) for document in documents]
         length += sum(len(text) for document in documents for text in document if text)

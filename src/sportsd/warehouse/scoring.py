@@ -19,7 +19,7 @@ type Responses = Mapping[str, object] | Sequence[Mapping[str, object]]
 
 # A group of runs is planned and scored together. A small one is not worth a thread.
 _MIN_GROUP_BYTES = 4_000_000
-_MAX_GROUP_BYTES = 50_000_000
+_MAX_GROUP_BYTES = 70_000_000
 _MAX_WORKERS = 4
 
 # The scoring functions are written in the order that they should run, and these passes take longer than they save.

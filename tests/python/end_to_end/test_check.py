@@ -179,3 +179,10 @@ def test_a_failed_build_does_not_mention_the_temporary_warehouse(tmp_path, monke
 
 def test_the_mart_has_every_check_in_order(sample):
     assert [check.name for check in read_checks(sample)] == CHECK_NAMES
+
+
+def test_a_check_has_one_row_for_each_subject(build_once):
+    """A grain test would make every `dbt build` read every answer."""
+    with sportsd.connect(build_edge_case_database(build_once)) as warehouse:
+        _, keys = warehouse.fetch("select check_name, subject from plausibility")
+    assert len(keys) == len(set(keys)) and {name for name, _ in keys} == set(CHECK_NAMES)

@@ -13,7 +13,7 @@ from sportsd.pipeline.inputs import hash_inputs
 from sportsd.pipeline.streams import register_stream
 from sportsd.reading.documents import convert_to_keyed_json
 from sportsd.reading.entry_lists import split_entries
-from sportsd.reading.files import FileFormatError, hash_file
+from sportsd.reading.files import FileFormatError, hash_bytes
 from sportsd.reading.json_lines import convert_regular_lines
 from sportsd.reading.listing import list_media_files
 from sportsd.reading.replies import read_replies
@@ -223,7 +223,8 @@ def test_a_media_link_counts_once_its_target_exists(tmp_path):
 def test_a_file_that_changes_after_it_is_listed_is_not_loaded(tmp_path, change_file, message):
     path = write_responses(tmp_path, "m", {"u": "A"})
     with duckdb.connect() as connection:
-        register_stream(connection, "documents", f"select 1, 'm', 'men', '{path}', 'response', '{hash_file(path)}'")
+        content_hash = hash_bytes(path.read_bytes())
+        register_stream(connection, "documents", f"select 1, 'm', 'men', '{path}', 'response', '{content_hash}'")
         change_file(path)
         with pytest.raises(duckdb.Error, match=rf"responses_m\.json.*{message}"):
             connection.execute("from sportsd_stream").fetchall()
