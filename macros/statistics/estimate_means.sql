@@ -4,7 +4,7 @@
 
     Input:  the output of sum_games
     Output: run_id, probe, split, stratum, is_partial, coverage, regret_scale, has_few_games,
-            n_events, n_games, n_won, n_tied, n_lost, p_value, mde, has_zero_variance,
+            n_events, n_games, n_no_choice_events, n_won, n_tied, n_lost, p_value, mde, has_zero_variance,
             <measure> and <measure>_diff, each with _se, _low and _high, <measure>_answered,
             and for the stratum `all` <measure>_by_game: the residuals in game_id order, by which
             subtract_complete_runs pairs two runs
@@ -21,7 +21,7 @@
     means as (
         {% call estimate_clustered_means('pooled', 'run_id, probe, split, stratum', estimates) %}
             max(regret_scale) as regret_scale,
-            {% for count in ['n_answered', 'n_won', 'n_lost'] -%}
+            {% for count in ['n_answered', 'n_no_choice_events', 'n_won', 'n_lost'] -%}
                 sum({{ count }})::bigint as {{ count }},
             {% endfor -%}
             {% for measure in list_measures() -%}

@@ -46,7 +46,7 @@
         select * from stored_scores
         union all by name
         select
-            run_id, probe, split, event_id, game_id, stratum, 'missing' as status,
+            run_id, probe, split, event_id, game_id, stratum, has_no_choice, 'missing' as status,
             {% for measure in list_measures() -%}
                 random_{{ measure }} as {{ measure }}, player_{{ measure }},
             {% endfor %}

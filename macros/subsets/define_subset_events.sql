@@ -23,7 +23,7 @@
         ) as requested
         left join (
             select
-                split, uid, event_id, game_id, stratum, list_max(regret_list) = 0 as has_no_choice,
+                split, uid, event_id, game_id, stratum, has_no_choice,
                 {% for measure in list_measures() -%}
                     list_avg({{ measure }}_list) as random_{{ measure }}, player_{{ measure }},
                 {% endfor %}

@@ -16,7 +16,7 @@
     ),
 
     rank_candidates as (
-        select run_id, contestant, contestant as name, probe, split, regret, true as is_ranked
+        select run_id, contestant, probe, split, regret, true as is_ranked
         from run_estimates
         where kind <> 'baseline' and not is_partial
     ),

@@ -14,19 +14,8 @@ pair_tests as ({{ compare_ranked_runs('compared_ranks', 'subset_estimates') }}),
 
 rank_ranges as ({{ compute_rank_ranges('subset_ranks', 'pair_tests') }}),
 
-no_choice_counts as (
-    select run_id, probe, coalesce(scores.split, 'all') as split, count(*) as n_events
-    from subset_scores as scores
-    where event_id in (select event_id from subset_events where has_no_choice)
-    group by run_id, probe, rollup (scores.split)
-),
-
 tests as (
-    select
-        run_estimates.* replace (if(kind = 'human', null, p_value) as p_value),
-        coalesce(no_choice_counts.n_events, 0) as n_no_choice_events
-    from run_estimates
-    left join no_choice_counts using (run_id, probe, split)
+    select * replace (if(kind = 'human', null, p_value) as p_value) from run_estimates
 )
 
 select

@@ -48,6 +48,18 @@ def cache_compiled_templates():
     jinja2.Environment.compile = compile_with_cache
 
 
+def drop_debug_events():
+    """dbt serialises several events for each query before it finds that no logger takes their level."""
+    from dbt_common.events.base_types import DebugLevel
+    from dbt_common.events.event_manager import EventManager
+
+    fire_event = EventManager.fire_event
+    DebugLevel.__init__ = lambda *_, **__: None
+    EventManager.fire_event = lambda manager, event, *args, **kwargs: (
+        None if isinstance(event, DebugLevel) else fire_event(manager, event, *args, **kwargs)
+    )
+
+
 def share_parse_result():
     """Parse the checkout, and give the result to each fork that has none. dbt itself checks that it is current."""
     from dbt.cli.main import dbtRunner
@@ -67,6 +79,16 @@ def share_parse_result():
         return read_saved_manifest(loader)
 
     ManifestLoader.read_manifest_for_partial_parse = read_shared_manifest
+
+
+def prepare():
+    gc.disable()
+    cache_compiled_templates()
+    drop_debug_events()
+    share_parse_result()
+    for name in ("duckdb", "msgspec", "pandas", "pyarrow"):
+        importlib.import_module(name)
+    gc.freeze()
 
 
 def run_job(job):
@@ -118,12 +140,7 @@ def serve(listener):
     child_pids = []
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
         if not child_pids:
-            gc.disable()
-            cache_compiled_templates()
-            share_parse_result()
-            for name in ("msgspec", "pandas", "pyarrow"):
-                importlib.import_module(name)
-            gc.freeze()
+            prepare()
         connection, _ = listener.accept()
         if not (pid := os.fork()):
             try:

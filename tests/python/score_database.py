@@ -32,7 +32,7 @@ _SCORE_RELATIONS = """
         list_transform(regret_list, lambda regret, index: index::varchar) as actions,
         list_transform(regret_list, lambda regret, index: index = len(regrets)) as is_shot_list,
         list_transform(regret_list, lambda regret: (regret = 0)::double) as accuracy_list,
-        list_avg(regret_list) as mean_regret,
+        list_avg(regret_list) as mean_regret, mean_regret = 0 as has_no_choice,
         list_transform(regret_list, lambda regret: coalesce(1 - regret / nullif(mean_regret, 0), 1)) as skill_list,
         regret_list[player_position] as player_regret,
         skill_list[player_position] as player_skill,
@@ -60,6 +60,7 @@ _SCORE_RELATIONS = """
     create table int_scores as
     select
         hash(contestant) as run_id, 'choice' as probe, split, event_id, game_id, stratum, 'answered' as status, picks,
+        has_no_choice,
         list_avg(list_select(regret_list, picks)) as regret, player_regret,
         list_avg(list_select(skill_list, picks)) as skill, player_skill,
         list_avg(list_select(accuracy_list, picks)) as accuracy, player_accuracy

@@ -39,7 +39,8 @@ def create_environment():
         for name in re.findall(r"{%-? macro (\w+)", path.read_text()):
             environment.globals[name] = wrap_macro(path, name)
     environment.globals.update(
-        {"return": raise_return, "ref": str, "var": defaults.get, "config": lambda **_: "", "execute": False}
+        {"return": raise_return, "ref": str, "var": defaults.get, "config": lambda **_: "", "execute": False},
+        get_settings=environment.globals["get_default_settings"],
     )
     return environment
 

@@ -80,12 +80,14 @@ runs as (
 ),
 
 candidates as (
-    select run_id, split, name, regret, false as is_ranked from estimates inner join runs using (run_id)
+    select run_id, split, name as contestant, regret, false as is_ranked
+    from estimates
+    inner join runs using (run_id)
     union all
     select
         null as run_id,
         split,
-        if(kind = 'model', regexp_replace(contestant, '^model:', ''), '') as name,
+        if(kind = 'model', regexp_replace(contestant, '^model:', ''), '') as contestant,
         regret,
         true as is_ranked
     from {{ ref('int_ranks') }} as ranks

@@ -2,15 +2,7 @@
 -- The card gives neither the units nor whether actor_x is already normalised for attack_dir and mirrored.
 with events as (
     select
-        split,
-        uid,
-        ground_truth.attack_dir,
-        ground_truth.mirrored,
-        ground_truth.actor_x,
-        ground_truth.actor_y,
-        ground_truth.is_position_stated,
-        ground_truth.stated_pitch_x,
-        ground_truth.stated_pitch_y,
+        ground_truth.*,
         ground_truth.actor_x between -2 and 122 and ground_truth.actor_y between -2 and 82 as is_on_pitch,
         events.shot_position is not null as offers_shot,
         coalesce(events.player_position = events.shot_position, ground_truth.human_label = 'SHOOT') as is_shot

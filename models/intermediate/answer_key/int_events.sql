@@ -16,6 +16,7 @@ select
     (row_number() over (order by split, uid))::integer as event_id,
     (dense_rank() over (order by split, game))::integer as game_id,
     * exclude (margin),
+    list_max(regret_list) = 0 as has_no_choice,
     case when player_position is not null then [player_position] end as player_picks,
     {% for measure in list_measures() %}
         {{ average_option_scores(measure, 'player_picks') }} as player_{{ measure }},

@@ -13,18 +13,11 @@ with runs as (
         (4, 'baseline', 'best_pass'),
         (5, 'baseline', 'oracle')
     ) as built_in (run_id, kind, model)
-),
-
-named as (
-    select *, model || if(condition = 'full', '', '__' || condition) as name from runs
 )
 
 select
-    run_id,
-    kind,
-    model,
-    condition,
+    *,
     -- A response file may share its name with the players or a baseline.
-    if(kind = 'model' and count(*) over (partition by name) > 1, 'model:' || name, name) as contestant,
-    n_bytes
-from named
+    if(kind = 'model' and count(*) over (partition by model, condition) > 1, 'model:', '')
+    || model || if(condition = 'full', '', '__' || condition) as contestant
+from runs

@@ -8,6 +8,7 @@ select
     event_id,
     events.game_id,
     events.stratum,
+    events.has_no_choice,
     answers.status,
     answers.picks,
     {% for measure in list_measures() %}

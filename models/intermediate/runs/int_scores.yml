@@ -18,7 +18,7 @@ unit_tests:
         format: sql
         rows: |
           select
-            1 as event_id, 1 as game_id, 'low_vaep' as stratum,
+            1 as event_id, 1 as game_id, 'low_vaep' as stratum, false as has_no_choice,
             [0, 0.125, 0.25, 0.625] as regret_list, [1, 0.5, 0, -1.5] as skill_list, [1, 0, 0, 0] as accuracy_list,
             0 as player_regret, 1 as player_skill, 1 as player_accuracy
     expect:

@@ -1,11 +1,7 @@
 -- Grain: one row per contestant, probe, split or `all`, and stratum or `all`.
 {{ config(materialized='incremental_by_run') }}
 
-with scores as not materialized (
-    select * from {{ ref('int_scores') }} where {{ in_batch() }}
-),
-
-strata as materialized ({{ sum_games('scores') }}),
+with strata as materialized ({{ sum_games('(from ' ~ ref('int_scores') ~ ' where ' ~ in_batch() ~ ')') }}),
 
 -- ROLLUP would aggregate the strata a second time.
 games as (
@@ -29,25 +25,11 @@ sparse_probes as (
     from {{ ref('int_run_probes') }} as checks
     where {{ in_batch() }}
     group by run_id, probe, rollup (checks.split)
-),
-
-no_choice_counts as (
-    select
-        run_id,
-        probe,
-        coalesce(scores.split, 'all') as split,
-        coalesce(scores.stratum, 'all') as stratum,
-        count(*) as n_no_choice_events
-    from scores
-    where event_id in (select event_id from {{ ref('int_events') }} where list_max(regret_list) = 0)
-    group by run_id, probe, cube(scores.split, scores.stratum)
 )
 
 select
     estimates.*,
-    coalesce(no_choice_counts.n_no_choice_events, 0) as n_no_choice_events,
     sparse_probes.is_sparse_probe,
     {{ is_headline('run_id, split', is_sparse='sparse_probes.is_sparse_probe') }} as is_headline
 from ({{ estimate_means('games') }}) as estimates
 inner join sparse_probes using (run_id, probe, split)
-left join no_choice_counts using (run_id, probe, split, stratum)

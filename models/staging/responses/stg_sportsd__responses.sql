@@ -5,12 +5,7 @@
 {% set probes, probe_path, max_ratings = list_rated_probes(), get_settings().probe_path, get_limits().ratings_per_probe %}
 
 with documents as (
-    select
-        *,
-        coalesce(
-            string_split(uid_list, chr(0)),
-            list_transform(try(json_keys(content)), lambda uid: nfc_normalize(trim(uid)))
-        ) as uids
+    select *, list_transform(try(json_keys(content)), lambda uid: nfc_normalize(trim(uid))) as uids
     from {{ ref('stg_sportsd__documents') }}
 ),
 
@@ -33,7 +28,8 @@ entries as (
         run_name,
         split,
         error_message,
-        unnest(if(error_message is null and len(uids) > 0, uids, [null])) as uid,
+        unnest(if(error_message is null and len(uids) > 0, uids, coalesce(string_split(uid_list, chr(0)), [null])))
+            as uid,
         unnest(case when error_message is null then json_extract(content, '$.*')::varchar[] end) as entry,
         [{% for name in probes %}unnest(string_split({{ name }}_list, chr(0))), {% endfor %}] as listed_probes
     from validated_documents

@@ -5,9 +5,11 @@ import gc
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
+import parsedatetime
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.adapters.duckdb.utils import TargetConfig
 from dbt.flags import get_flags
@@ -32,6 +34,8 @@ class Plugin(BasePlugin):
         # dbt allocates thousands of objects per node, and the collector would keep rescanning its whole manifest.
         gc.freeze()
         gc.set_threshold(200_000)
+        # For every query, dbt's result tables would compile these date patterns again: a tenth of a small build.
+        parsedatetime.Constants = cache(parsedatetime.Constants)
         with _convert_errors():
             self.session = self.runner_session or _create_session(plugin_config["warehouse"])
         # Not set in the profile, where dbt-duckdb would parse a # in it as part of a URL.

@@ -304,3 +304,9 @@ def test_editing_metadata_regroups_runs_and_rescores_nothing(warehouse, release,
         ]
         assert rebuilt.fetch("select distinct coverage from metrics")[1] == [(-1,)]
     assert 'runs.csv, line 4: no response file belongs to the contestant "misspelled"' in "\n".join(messages)
+
+
+def test_experiment_metrics_has_one_row_for_each_checkpoint_and_split(warehouse):
+    """A grain test would make every `dbt build` compute the whole view."""
+    _, keys = warehouse.fetch("select experiment, condition, split, checkpoint_step from experiment_metrics")
+    assert len(keys) == len(set(keys)) > 10 and all(None not in key[:3] for key in keys)

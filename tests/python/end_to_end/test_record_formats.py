@@ -92,7 +92,9 @@ def test_batches_give_the_rows_of_one_call(sample, monkeypatch):
     pattern = SAMPLE / "responses" / "*" / "responses_toy_s[!x]*.json"
     files = sorted(SAMPLE.glob("responses/*/responses_toy_s*p*.json"))
     expected = sample.score_files(files).select(["contestant", "split", "rank", "n_events"])
-    monkeypatch.setattr("sportsd.warehouse.scoring._BATCH_BYTES", 50_000)
+    monkeypatch.setattr("sportsd.warehouse.file_scores._BATCH_LENGTH", 1)
+    monkeypatch.setattr("sportsd.warehouse.scoring._MIN_GROUP_BYTES", 50_000)
+    monkeypatch.setattr("sportsd.warehouse.scoring._MAX_GROUP_BYTES", 50_000)
     assert sample.score_files(files).select(expected.column_names).equals(expected)
     assert expected["split"].to_pylist() == ["all", "men", "women"] * 3
     with pytest.raises(sportsd.SportsdError, match="No response file at"):

@@ -1,4 +1,4 @@
-"""The reader alone: tables, response layouts, the pick field, entry lists, replies, media and streams."""
+"""The reader alone: tables, response layouts, the pick field, probe lists, replies, media and streams."""
 
 import csv
 import io
@@ -7,15 +7,15 @@ import random
 
 import duckdb
 import pytest
+from sql_templates import render_model
 from support import create_event, write_key, write_responses
 
 from sportsd.pipeline.inputs import hash_inputs
 from sportsd.pipeline.streams import register_stream
 from sportsd.reading.documents import convert_to_keyed_json
-from sportsd.reading.entry_lists import split_entries
 from sportsd.reading.files import FileFormatError, hash_bytes
-from sportsd.reading.json_lines import convert_regular_lines
 from sportsd.reading.listing import list_media_files
+from sportsd.reading.probe_lists import Document, split_documents
 from sportsd.reading.replies import read_replies
 from sportsd.reading.subsets import read_subset
 from sportsd.reading.tables import read_table
@@ -167,26 +167,35 @@ def create_random_document(rng):
     return "{" + ", ".join(f'"{uid}": {create_entry()}' for uid in rng.sample(uids, len(uids))) + "}"
 
 
-@pytest.mark.parametrize("only_probe", [None, "q3_ev"])
-def test_split_entries_keeps_every_uid_and_every_field_that_is_scored(only_probe):
-    def select_scored_fields(entry):
-        if only_probe and isinstance(entry, list):
-            return sorted((pair for pair in entry if pair[0] in (only_probe, "unanswered")), key=lambda pair: pair[0])
-        return entry
+def stage_documents(documents_by_run, probe=None):
+    """The rows of stg_sportsd__responses that scoring `probe`, or every probe, depends on."""
+    rows = [(run_id, *document) for run_id, documents in enumerate(documents_by_run) for document in documents]
+    columns = ", ".join(f"unnest(?::varchar[]) as {name}" for name in ("run_id", *Document._fields))
+    with duckdb.connect() as connection:
+        connection.execute(
+            "create table stg_sportsd__documents as "
+            f"select {columns}, '' as run_name, '' as split, null::varchar as error_message",
+            list(map(list, zip(*rows, strict=True))),
+        )
+        query = f"""
+            select * exclude (is_first_probe), sum(is_first_probe::integer) over entry
+            from ({render_model("stg_sportsd__responses")})
+            window entry as (partition by run_id, uid)
+            qualify probe = $probe or not bool_or(probe = $probe) over entry is true
+            order by all
+        """
+        return repr(connection.execute(query, {"probe": probe}).fetchall())
 
-    rng, split_count = random.Random(1), 0
-    for _ in range(2000):
-        content = create_random_document(rng)
-        document = split_entries(content, only_probe)
-        if document.content is not None:
-            assert document == (content, None, None)
-            continue
-        split_count += 1
-        uids, entries = zip(*parse_pairs(content), strict=True)
-        assert document.uid_list.split("\0") == list(uids) and len(set(uids)) == len(uids), content
-        actual_entries = map(parse_pairs, document.entry_list.split("\0"))
-        assert [*map(select_scored_fields, actual_entries)] == [*map(select_scored_fields, entries)], content
-    assert 500 < split_count < 1900
+
+@pytest.mark.parametrize("only_probe", [None, "q3_ev"])
+def test_a_split_file_is_staged_as_the_whole_file_is(only_probe):
+    rng = random.Random(1)
+    contents = [create_random_document(rng) for _ in range(1000)]
+    split_files = [split_documents(content, "a.json", only_probe) for content in contents]
+    whole_files = [[Document(content)] for content in contents]
+    assert stage_documents(split_files, only_probe) == stage_documents(whole_files, only_probe)
+    row_counts = [len(documents) for documents in split_files if documents[0].uid_list]
+    assert row_counts.count(1) > 50 and row_counts.count(2) > 50 and len(row_counts) < 900
 
 
 def test_the_last_reply_of_a_uid_is_kept_as_valid_text():
@@ -230,10 +239,14 @@ def test_a_file_that_changes_after_it_is_listed_is_not_loaded(tmp_path, change_f
             connection.execute("from sportsd_stream").fetchall()
 
 
-def test_regular_lines_convert_as_the_same_records_in_an_array_do():
+def test_regular_lines_are_staged_as_the_same_records_in_an_array_are():
     records = [{"uid": f"g__é{index}", "q3_ev": {"A": index}, "note": "a\u2028b"} for index in range(5)]
     records.append({"uid": "g__refused", "unanswered": "refused"})
     lines = "".join(json.dumps(record, ensure_ascii=False) + "\r\n\n" for record in records)
-    assert json.loads(convert_regular_lines(lines)) == json.loads(convert_to_keyed_json(json.dumps(records), "a.json"))
-    assert convert_regular_lines(lines + json.dumps(records[0])) is None
-    assert convert_regular_lines('{"uid": "g__1", "answer": "A", "q3_ev": null}') is None
+    line_documents, array_documents = split_documents(lines, "a.jsonl"), split_documents(json.dumps(records), "a.json")
+    assert line_documents[0].uid_list and not array_documents[0].uid_list
+    assert stage_documents([line_documents]) == stage_documents([array_documents])
+    assert stage_documents([split_documents(lines + json.dumps(records[0]), "a.jsonl")]) == stage_documents(
+        [array_documents]
+    )
+    assert split_documents('{"uid": "g__1", "answer": "A", "q3_ev": null}', "a.jsonl") == [Document('{"g__1":"A"}')]

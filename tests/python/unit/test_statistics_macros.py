@@ -61,7 +61,7 @@ def test_a_rank_counts_better_ranked_runs_but_not_the_run_that_is_replaced():
     rows = run_query(
         "select rank from ({{ rank_by_regret('input') }}) order by i",
         split=["all"] * 6,
-        name=["a", "b", "c", "a", "new", "other"],
+        contestant=["a", "b", "c", "a", "new", "other"],
         regret=[0.1, 0.1 + 0.2, 0.3, 0.4, 0.4, 0.0],
         is_ranked=[True, True, True, False, False, False],
     )
