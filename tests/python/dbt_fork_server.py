@@ -97,6 +97,8 @@ def run_job(job):
     os.environ.update(job["environment"])
     sys.path[:1] = os.environ["PYTHONPATH"].split(os.pathsep)
     os.chdir(job["directory"])
+    if "NETWORK_LOG" in os.environ:
+        importlib.import_module("network_guard")
     try:
         if "-c" in job["argv"]:
             sys.argv = ["-c"]

@@ -1,9 +1,8 @@
-"""Models for ModelServer that each have one planted behaviour, and one that has none.
+"""Models that each have one planted behaviour, and one that has none.
 
 A model sees only the request. It recognises the scene by its positions or its map, and picks by value plus noise.
 """
 
-import base64
 import math
 import re
 import shutil
@@ -11,7 +10,6 @@ from collections import defaultdict
 from random import Random
 
 import pytest
-from model_server import ModelServer, create_completion
 from support import read_csv
 
 from sportsd.core.pitch import WIDTH
@@ -31,9 +29,8 @@ def build_planted_database(build_once):
 
         write_sample(release, games=20, events=35, runs=0, media=True)
         output_directory = release.parent / "runs"
-        with ModelServer() as server, pytest.MonkeyPatch.context() as patch:
-            patch.setenv("LOCAL_API_KEY", "none")
-            server.handle = PlantedModels(release)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("sportsd.inference.evaluation.send_requests", PlantedModels(release).send_requests)
             for variant in (
                 {"repeats": 2},
                 {"perturb": ["letters", "mirror"]},
@@ -44,7 +41,6 @@ def build_planted_database(build_once):
                     [f"openai-api/local/{model}" for model in MODELS],
                     release=release,
                     out=output_directory,
-                    base_url=server.url,
                     protocol="choice",
                     limit=60,
                     options={"seed": 1},
@@ -59,7 +55,7 @@ def build_planted_database(build_once):
 
 
 class PlantedModels:
-    """A handler for ModelServer, on a sample release with media, under the conditions text and maponly."""
+    """For a sample release with media, under the conditions text and maponly."""
 
     def __init__(self, release):
         self.values, self.positions, self.map_events = defaultdict(dict), defaultdict(dict), {}
@@ -72,14 +68,25 @@ class PlantedModels:
         for split, uid in self.values:
             self.map_events[(release / "data" / split / uid / "anon_map.png").read_bytes()] = (split, uid)
 
-    def __call__(self, request):
-        model = request.body["model"]
-        event, shown_positions, key_actions = self._read_map(request) if request.images else self._read_text(request)
+    def send_requests(self, sessions, **_):
+        """Replaces Inspect, which would take a minute over these requests."""
+        from sportsd.inference.replies import Reply, create_entry
+
+        for session in sessions:
+            config = session.files.config
+            for request in list(session.pending_requests.values()):
+                pick = self._pick_action(config.model.rpartition("/")[2], config.settings.get("seed"), request)
+                reply = Reply(100, 10, text=f"{pick} looks best.\nANSWER: {pick}", stop_reason="stop")
+                session.save_reply(request, reply, create_entry(reply, request.event, config.protocol))
+
+    def _pick_action(self, model, seed, request):
+        read_event = self._read_map if request.image_paths else self._read_text
+        event, shown_positions, key_actions = read_event(request)
         values = self.values[event]
         scale = max(values.values()) - min(values.values()) or 1
-        rng = Random(f"{model} {event} {request.body.get('seed')} {request.text}")
+        rng = Random(f"{model} {event} {seed} {request.text}")
         is_guessing = (model == "reasoner" and "step by step" not in request.text) or (
-            model == "map_misreader" and bool(request.images)
+            model == "map_misreader" and bool(request.image_paths)
         )
 
         def compute_utility(action):
@@ -88,11 +95,10 @@ class PlantedModels:
                 utility += (shown_positions[action][1] - WIDTH / 2) / 20
             return utility + 0.8 * (model == "letter_a" and action == "A")
 
-        pick = max(request.actions, key=compute_utility)
-        return create_completion(f"{pick} looks best.\nANSWER: {pick}")
+        return max(request.event.actions, key=compute_utility)
 
     def _read_map(self, request):
-        event = self.map_events[base64.b64decode(request.images[-1].partition(",")[2])]
+        event = self.map_events[request.image_paths[-1].read_bytes()]
         return event, self.positions[event], {}
 
     def _read_text(self, request):

@@ -4,6 +4,7 @@ SPORTSD_TEST_BROWSER=firefox selects Debian's firefox-esr in place of Chromium.
 """
 
 import os
+import shutil
 from functools import cache
 from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
@@ -28,6 +29,15 @@ FIND_CLIPPED_TEXT_SCRIPT = """() => {
     const page = document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
     return [...page, ...[...cells, ...labels].map(element => element.textContent)];
 }"""
+
+
+def find_browser():
+    """Chromium's headless shell is a third faster than the whole browser."""
+    programs = ["firefox-esr"] if IS_FIREFOX else ["chromium-headless-shell", "chromium"]
+    if executable := next(filter(None, map(shutil.which, programs)), None):
+        return executable
+    skip_or_fail = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+    return skip_or_fail(f"The browser tests need {' or '.join(programs)} on PATH.")
 
 
 @cache

@@ -101,7 +101,7 @@ def select_pooled_score(rows: Rows) -> Score:
 
 
 def _select_scorer(warehouse: WarehouseReader) -> Callable[..., None]:
-    return (old_file_scores if warehouse.is_outdated else file_scores).create_file_scores
+    return old_file_scores.create_file_scores if warehouse.is_outdated else file_scores.create_file_scores
 
 
 def _group_runs(sizes: Mapping[str, int], group_count: int) -> list[list[str]]:

@@ -1,11 +1,8 @@
 """The `report` fixture: a browser tab whose test fails on any console message or network request."""
 
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
-from report_browser import IS_FIREFOX, ReportPage
+from report_browser import IS_FIREFOX, ReportPage, find_browser
 
 
 @pytest.fixture(scope="package")
@@ -16,11 +13,7 @@ def download_directory(tmp_path_factory):
 @pytest.fixture(scope="package")
 def browser(download_directory):
     """Not session-scoped: Playwright holds an event loop, which would break later tests that call asyncio.run."""
-    program = "firefox-esr" if IS_FIREFOX else "chromium"
-    executable = shutil.which(program)
-    if executable is None:
-        skip_or_fail = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        skip_or_fail(f"The report's browser tests need {program} on PATH.")
+    executable = find_browser()
     with sync_playwright() as playwright:
         if IS_FIREFOX:
             yield playwright.firefox.launch(

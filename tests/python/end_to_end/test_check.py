@@ -10,6 +10,7 @@ import duckdb
 import pytest
 from edge_case_release import MARKUP_NAME, build_edge_case_database
 from playwright.sync_api import sync_playwright
+from report_browser import find_browser
 from support import ROOT, read_csv
 
 import sportsd
@@ -102,13 +103,12 @@ def test_checking_a_release_leaves_only_the_data_docs_behind(implausible):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 def test_data_docs_fetch_nothing_and_show_names_as_text(implausible):
     directory, *_ = implausible
     file = directory / "sportsd-checks" / "index.html"
     assert "http:" not in file.read_text() and "https:" not in file.read_text()
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=find_browser())
         # Without its content policy, so that the page is shown to be safe by itself.
         page = browser.new_page(offline=True, bypass_csp=True)
         requests = []

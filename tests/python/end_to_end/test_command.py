@@ -195,7 +195,7 @@ def test_bad_input_gets_a_message(sample_db, tmp_path, arguments, message):
 
 
 def test_ctrl_c_during_a_query_exits_with_130(sample_db):
-    command = [BIN / "sportsd", "sql", "select sum(hash(range)) from range(1000000000)", "--db", sample_db]
+    command = [BIN / "sportsd", "sql", "select sum(hash(range)) from range(500000000)", "--db", sample_db]
     restore_handler = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen(command, preexec_fn=restore_handler, stderr=subprocess.PIPE, text=True) as process:
         try:
@@ -215,7 +215,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 with sportsd.connect(sys.argv[1]) as warehouse:
     threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
     try:
-        warehouse.fetch("select sum(hash(range)) from range(1000000000)")
+        warehouse.fetch("select sum(hash(range)) from range(500000000)")
     except KeyboardInterrupt:
         print("interrupted")
 """

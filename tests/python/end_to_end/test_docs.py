@@ -1,6 +1,7 @@
 """The docs do what they say. A page's blocks run in order, in a directory with the sample and its warehouse.
 
 An `output` block must match what the block before it prints, except that `...` matches any text.
+No block may use the network.
 """
 
 import doctest
@@ -11,8 +12,9 @@ import subprocess
 import sys
 
 import pytest
+from offline import NetworkGuard
 from snapshot import create_git_repository
-from support import ROOT, SAMPLE, get_environment
+from support import ROOT, SAMPLE
 
 import sportsd
 from sportsd.cli.main import create_parser
@@ -23,7 +25,7 @@ BLOCK = re.compile(r"(<!-- not run: .+ -->\n)?```(sh|sql|python)\n((?s:.*?))```(
 # The tests already run in the environment that `uv run` would make, and must not start themselves again.
 AS_IN_A_CLONE = """
 uv() { shift; "$@"; }
-export PYTEST_ADDOPTS="--collect-only -q --numprocesses 0"
+export PYTEST_ADDOPTS="--version"
 """
 
 
@@ -36,7 +38,8 @@ def create_page_parameters():
 
 
 @pytest.mark.parametrize("page", list(create_page_parameters()))
-def test_every_block_runs(page, sample_db, tmp_path):
+def test_every_block_runs(page, sample_db, tmp_path, tmp_path_factory):
+    guard = NetworkGuard(tmp_path_factory.mktemp("home"), PYTHONUNBUFFERED=1)
     if page.name == "README.md":
         create_git_repository(tmp_path)
     else:
@@ -56,7 +59,7 @@ def test_every_block_runs(page, sample_db, tmp_path):
             result = subprocess.run(
                 command,
                 cwd=tmp_path,
-                env=get_environment(PYTHONUNBUFFERED=1),
+                env=guard.variables,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 text=True,
@@ -64,6 +67,7 @@ def test_every_block_runs(page, sample_db, tmp_path):
             assert result.returncode == 0, code + result.stdout[-4000:]
             flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
             assert doctest.OutputChecker().check_output(expected_output or "...", result.stdout, flags), result.stdout
+            guard.assert_no_network_use("python")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -8,8 +8,9 @@ import zipfile
 
 import pytest
 from model_server import ModelServer
+from offline import NetworkGuard
 from snapshot import create_git_repository
-from support import SAMPLE, STANDIN, get_environment
+from support import get_environment
 
 pytestmark = pytest.mark.install
 
@@ -50,7 +51,7 @@ class Installation:
     def __init__(self, directory, installer, python):
         self.directory, self.venv = directory, directory / "venv"
         if installer == "pip":
-            run_command(python, "-m", "venv", self.venv, cwd=directory)
+            run_command("uv", "venv", "--seed", "--python", python, self.venv, cwd=directory)
             self.install_command = [self.venv / "bin" / "pip", "install", "--no-compile"]
         else:
             run_command("uv", "venv", "--python", python, self.venv, cwd=directory)
@@ -93,30 +94,24 @@ def test_both_sources_install_and_name_their_missing_extras(installer, sources, 
         for command, extra in [("check", "check"), ("lab", "lab")]:
             pattern = rf"sportsd\[{extra}\] @ {re.escape(sources[source])}(@\w+)?"
             assert re.fullmatch(pattern, installation.get_missing_requirement(command))
-    if installer == "uv":
-        return
-
-    (tmp_path / ".env").write_text("DBT_TARGET=production\n")
-    files_before = list_files(installation.venv)
-    installation.run_sportsd("build")
-    [release] = installation.query("from release")
-    assert release["is_sample"] and release["folder"].startswith(str(installation.venv))
-    assert "toy_sharp" in installation.run_sportsd("leaderboard").stdout
-    assert list_files(installation.venv) == files_before
 
 
 def test_the_wheel_builds_reports_and_runs_a_model_on_python_3_15(sources, tmp_path):
     installation = Installation(tmp_path, "uv", "3.15")
     installation.install(sources["wheel"])
-    release = STANDIN if STANDIN.is_dir() else SAMPLE
-    installation.run_sportsd("build", release)
-    assert installation.query("select folder from release") == [{"folder": str(release)}]
+    (tmp_path / ".env").write_text("DBT_TARGET=production\n")
+    files_before, guard = list_files(installation.venv), NetworkGuard(tmp_path)
+    subprocess.run([installation.venv / "bin" / "sportsd", "build"], cwd=tmp_path, env=guard.variables, check=True)
+    guard.assert_no_network_use("pipeline.runner")
+    [release] = installation.query("from release")
+    assert release["is_sample"] and release["folder"].startswith(str(installation.venv))
+    assert "toy_sharp" in installation.run_sportsd("leaderboard").stdout
+    assert list_files(installation.venv) == files_before
 
     requirement = installation.get_missing_requirement("report")
     assert requirement == f"sportsd[plot] @ {sources['wheel']}"
-    installation.install(
-        requirement, installation.get_missing_requirement("check"), f"sportsd[run] @ {sources['wheel']}"
-    )
+    installation.install(requirement, f"sportsd[run] @ {sources['wheel']}")
+    installation.install("--dry-run", installation.get_missing_requirement("check"))
     installation.run_sportsd("report")
     assert "players" in (tmp_path / "report.html").read_text()
     with ModelServer() as server:

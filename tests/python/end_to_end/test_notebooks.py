@@ -1,14 +1,17 @@
-"""The notebooks run top to bottom, unedited, in a real kernel, on any warehouse."""
+"""The notebooks run top to bottom, unedited, in a real kernel with no network, on any warehouse."""
 
 import os
 import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
+from offline import NetworkGuard
 from planted_models import build_planted_database
-from support import ROOT, get_environment
+from support import ROOT
 
 import sportsd
 from sportsd.notebook import parse_sql_cell
@@ -20,7 +23,10 @@ START = "from sportsd import notebook\nwarehouse = notebook.start()"
 def execute_cells(cells, directory, *, allow_errors=False, **variables):
     notebook = new_notebook(cells=cells)
     client = NotebookClient(notebook, kernel_name="python3", timeout=300, allow_errors=allow_errors)
-    client.execute(cwd=directory, env=get_environment(**variables))
+    with TemporaryDirectory() as home:
+        guard = NetworkGuard(Path(home), **variables)
+        client.execute(cwd=directory, env=guard.variables)
+        guard.assert_no_network_use("ipykernel")
     return notebook.cells
 
 

@@ -108,6 +108,7 @@ def test_latex_keeps_the_rank_range_and_the_verdict(warehouse, run_command):
     assert f"family sizes: {row['family_size']})" in output and r"probe q3\_ev" in output
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_every_latex_table_compiles_within_five_and_a_half_inches(run_command, tmp_path):
     commands = [
