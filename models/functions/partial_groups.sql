@@ -34,7 +34,9 @@ similar_sets as (
         and {{ is_nearly_complete('len(smaller.event_ids)', 'len(larger.event_ids)') }}
     where
         larger.set_index <= 100
-        and {{ is_nearly_complete('len(list_intersect(smaller.event_ids, larger.event_ids))', 'len(larger.event_ids)') }}
+        and {{ is_nearly_complete(
+            'len(list_intersect(smaller.event_ids, larger.event_ids))', 'len(larger.event_ids)'
+        ) }}
 ),
 
 merged_sets as (

@@ -2,7 +2,8 @@
 {{ config(materialized='incremental_by_run', meta={'batch_bytes': 400000000}) }}
 
 with run_probes as (
-    select * from {{ ref('int_run_probes') }} where n_unanswered_events > 0 and error_message is null and {{ in_batch() }}
+    select * from {{ ref('int_run_probes') }}
+    where n_unanswered_events > 0 and error_message is null and {{ in_batch() }}
 ),
 
 responses as not materialized (

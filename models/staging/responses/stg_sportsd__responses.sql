@@ -2,7 +2,7 @@
 {{ config(materialized='incremental_by_run', meta={
     'stream': 'documents', 'files': "role = 'response'", 'batch_bytes': 400000000
 }) }}
-{% set probes, probe_path, max_ratings = list_rated_probes(), get_settings().probe_path, get_limits().ratings_per_probe %}
+{% set probes, max_ratings = list_rated_probes(), get_limits().ratings_per_probe %}
 
 with documents as (
     select *, list_transform(try(json_keys(content)), lambda uid: nfc_normalize(trim(uid))) as uids
@@ -50,8 +50,8 @@ probes as (
             when entry <> 'null' and (entry[1] not in ('{', '[') or json_array_length(entry) = 1) then 'choice'
         end as probe,
         coalesce(
-            {% if probe_path %}
-                to_json(json_extract(probe_jsons[probe_index], {{ sql_string(probe_path) }}))::varchar,
+            {% if get_settings().probe_path %}
+                to_json(json_extract(probe_jsons[probe_index], {{ sql_string(get_settings().probe_path) }}))::varchar,
             {% endif %}
             probe_jsons[probe_index], nullif(entry, 'null')
         ) as probe_json
