@@ -6,8 +6,8 @@
     one, and rows that were made from a stale or deselected parent are replaced once that parent changes.
 
     meta: `stream` names the reader's stream that the model selects from, and `files` is the condition on the files
-    that it reads. `batch_bytes` is the size of the files behind one batch.
-    `column_definitions` replaces the inferred ones.
+    that it reads. `batch_bytes` is the size of the files behind one batch, which the var `max_batch_bytes` can
+    lower. `column_definitions` replaces the inferred ones.
 #}
 {% materialization incremental_by_run, adapter='duckdb' %}
     {% set table, meta = this.incorporate(type='table'), config.get('meta', {}) %}
@@ -25,6 +25,7 @@
         {% endif %}
     {% endset %}
 
+    {% set batch_bytes = [meta.get('batch_bytes', 48000000), var('max_batch_bytes', 10 ** 12)] | min %}
     {% set existing = load_cached_relation(this) %}
     {% if existing and existing.type != 'table' %}{% do adapter.drop_relation(existing) %}{% endif %}
 
@@ -39,7 +40,7 @@
         with stale as (from {{ loaded }} anti join current_runs using (run_id, fingerprint)),
 
         pending as (
-            select run_id, sum(n_bytes) over (order by run_id) // {{ meta.get('batch_bytes', 48000000) }} as batch
+            select run_id, sum(n_bytes) over (order by run_id) // {{ batch_bytes }} as batch
             from current_runs anti join {{ loaded }} using (run_id, fingerprint)
         )
 

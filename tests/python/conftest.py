@@ -17,6 +17,7 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 def pytest_collection_finish():
     """Collection imports millions of objects, which every full garbage collection would scan again."""
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_addoption(parser):
@@ -62,7 +63,8 @@ def sample_db(build_once):
 
 @pytest.fixture(scope="session")
 def standin_db(build_once, standin):
-    return build_once("standin", lambda _: standin)
+    """Ties go to the first action, as in the card's recipe."""
+    return build_once("standin", lambda _: standin, ties="first")
 
 
 @pytest.fixture(scope="session")
@@ -71,7 +73,7 @@ def key_only_db(build_once):
     return build_once("key_only", lambda release: shutil.copytree(SAMPLE / "answer_key", release / "answer_key").parent)
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def sample(sample_db):
     with sportsd.connect(sample_db) as warehouse:
         yield warehouse

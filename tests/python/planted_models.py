@@ -76,7 +76,7 @@ class PlantedModels:
             config = session.files.config
             for request in list(session.pending_requests.values()):
                 pick = self._pick_action(config.model.rpartition("/")[2], config.settings.get("seed"), request)
-                reply = Reply(100, 10, text=f"{pick} looks best.\nANSWER: {pick}", stop_reason="stop")
+                reply = Reply(f"{pick} looks best.\nANSWER: {pick}", "stop")
                 session.save_reply(request, reply, create_entry(reply, request.event, config.protocol))
 
     def _pick_action(self, model, seed, request):

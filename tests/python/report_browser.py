@@ -3,6 +3,7 @@
 SPORTSD_TEST_BROWSER=firefox selects Debian's firefox-esr in place of Chromium.
 """
 
+import hashlib
 import os
 import shutil
 from functools import cache
@@ -10,6 +11,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
+from filelock import FileLock
 
 import sportsd
 from sportsd.report import write_report
@@ -42,10 +44,11 @@ def find_browser():
 
 @cache
 def write_page(db, *models, **options):
-    """Write the report once per process, beside its warehouse."""
-    path = db.parent / f"report-{os.getpid()}-{write_page.cache_info().misses}.html"
-    with sportsd.connect(db) as warehouse:
-        return write_report(warehouse, path, models=models, **options).path
+    """Write the report once for all workers of a test run, beside its warehouse."""
+    key = repr([os.environ.get("PYTEST_XDIST_TESTRUNUID", os.getpid()), models, options])
+    path = db.parent / f"report-{hashlib.sha1(key.encode()).hexdigest()[:12]}.html"
+    with FileLock(f"{path}.lock"), sportsd.connect(db) as warehouse:
+        return path if path.exists() else write_report(warehouse, path, models=models, **options).path
 
 
 class ReportPage:

@@ -25,7 +25,7 @@ BLOCK = re.compile(r"(<!-- not run: .+ -->\n)?```(sh|sql|python)\n((?s:.*?))```(
 # The tests already run in the environment that `uv run` would make, and must not start themselves again.
 AS_IN_A_CLONE = """
 uv() { shift; "$@"; }
-export PYTEST_ADDOPTS="--version"
+pytest() { command pytest --version; }
 """
 
 

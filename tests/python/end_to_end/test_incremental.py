@@ -7,6 +7,7 @@ import re
 
 import duckdb
 import pytest
+import yaml
 from snapshot import copy_checkout
 from support import (
     SAMPLE,
@@ -159,10 +160,10 @@ def test_a_write_during_a_build_and_a_change_of_each_scoring_setting_reload_the_
 
 def test_batches_and_custom_models_are_published_and_edited_sql_reloads_the_runs(tmp_path, sample):
     project, db = copy_checkout(tmp_path / "project"), tmp_path / "w.duckdb"
-    materialization = project / "macros" / "materializations" / "incremental_by_run.sql"
-    sql, replacement_count = re.subn(r"var\('batch_bytes', .*\)", "200000", materialization.read_text())
-    assert replacement_count == 1 and sum(path.stat().st_size for path in SAMPLE.glob("responses/*/*")) > 400000
-    materialization.write_text(sql)
+    assert sum(path.stat().st_size for path in SAMPLE.glob("responses/*/*")) > 400_000
+    configuration = yaml.safe_load((project / "dbt_project.yml").read_text())
+    configuration["vars"]["max_batch_bytes"] = 200_000
+    (project / "dbt_project.yml").write_text(yaml.safe_dump(configuration))
     (project / "models" / "custom" / "oracle_regret.sql").write_text(
         "{{ config(materialized='table') }} select max(regret) from {{ ref('scores') }} where model = 'oracle'"
     )

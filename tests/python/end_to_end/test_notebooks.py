@@ -70,10 +70,18 @@ def test_every_notebook_runs(name, request, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.slow
-def test_the_sixth_notebook_finds_each_planted_behaviour_and_nothing_else(build_once, tmp_path):
+@pytest.fixture(scope="module")
+def planted_outputs(build_once, tmp_path_factory):
+    """The warehouse, and the executed cells of the second notebook and of the sixth."""
     db = build_planted_database(build_once)
-    cells = execute_cells(read_code_cells(NOTEBOOKS[5:]), tmp_path, SPORTSD_DB=db)
+    second = [*read_code_cells(NOTEBOOKS[1:2]), new_code_cell("print(*runs)")]
+    cells = execute_cells(second + read_code_cells(NOTEBOOKS[5:]), tmp_path_factory.mktemp("planted"), SPORTSD_DB=db)
+    return db, cells[: len(second)], cells[len(second) :]
+
+
+@pytest.mark.slow
+def test_the_sixth_notebook_finds_each_planted_behaviour_and_nothing_else(planted_outputs):
+    *_, cells = planted_outputs
     assert get_output_text(cells[-1]).splitlines() == [
         "openai-api/local/left_wing: prefers the left wing",
         "openai-api/local/letter_a: prefers the letter A",
@@ -87,10 +95,8 @@ def test_the_sixth_notebook_finds_each_planted_behaviour_and_nothing_else(build_
 
 
 @pytest.mark.slow
-def test_a_study_of_only_partial_runs_follows_the_best_by_regret_and_passes_the_coverage_check(build_once, tmp_path):
-    db = build_planted_database(build_once)
-    cells = [*read_code_cells(NOTEBOOKS[1:2]), new_code_cell("print(*runs)")]
-    *cells, runs = execute_cells(cells, tmp_path, SPORTSD_DB=db)
+def test_a_study_of_only_partial_runs_follows_the_best_by_regret_and_passes_the_coverage_check(planted_outputs):
+    db, (*cells, runs), _ = planted_outputs
     with sportsd.connect(db) as warehouse:
         regrets = dict(
             warehouse.fetch("select contestant, regret from leaderboard where split = 'all' and is_partial")[1]

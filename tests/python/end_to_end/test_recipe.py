@@ -13,7 +13,7 @@ PLANTED_DEFECTS = ("most_open__text", "noisy_value__lastframe")
 
 
 @pytest.mark.slow
-def test_first_of_ties_reproduces_the_recipe(build_once, standin):
+def test_first_of_ties_reproduces_the_recipe(standin_db, standin):
     printed = subprocess.check_output([sys.executable, SHARED / "card_recipe.py", standin], text=True)
     expected = {
         (split, stem.removeprefix("responses_"), probe): [float(mean) for mean in means]
@@ -21,7 +21,7 @@ def test_first_of_ties_reproduces_the_recipe(build_once, standin):
         if stem.removeprefix("responses_") not in PLANTED_DEFECTS
     }
     assert len(expected) == 2 * 7 * 3
-    with sportsd.connect(build_once("standin_first", lambda _: standin, ties="first")) as warehouse:
+    with sportsd.connect(standin_db) as warehouse:
         _, rows = warehouse.fetch("""
             select split, contestant, probe, regret_answered, skill_answered, accuracy_answered
             from metrics where stratum = 'all'
