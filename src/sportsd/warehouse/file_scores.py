@@ -10,7 +10,7 @@ from sportsd.warehouse.connection import Connection
 from sportsd.warehouse.response_files import Source
 
 # DuckDB parses a batch at once, in about ten times its size.
-_BATCH_LENGTH = 5_000_000
+_BATCH_LENGTH = 3_000_000
 
 _IDENTIFY_FILES = """
     create temporary table identified_files as
@@ -58,23 +58,25 @@ def create_file_scores(
     query = _MATCH_DOCUMENTS.format(
         rows_with_splits="from staged_rows" if has_splits else "from sportsd_internal.assign_splits('staged_rows')"
     )
-    for index, rows in enumerate(_read_batches(files, read, expected_probe)):
-        statement = "insert into matched_rows" if index else "create temporary table matched_rows as"
+    pending_files, statement = iter(files), "create temporary table matched_rows as"
+    while rows := _read_batch(pending_files, read, expected_probe):
         cursor.execute(statement + query, list(map(list, zip(*rows, strict=True))))
+        statement = "insert into matched_rows"
     irregular_rows = cursor.execute("select 1 from matched_rows where not is_regular limit 1").fetchall()
     cursor.execute(_SCORE_MATCHED.format(resolved_ratings=_RESOLVE_RATINGS if irregular_rows else _NO_RATINGS), [probe])
 
 
-def _read_batches(
-    files: list[tuple[str, int, str | None]], read: Callable[[str], Source], probe: str
-) -> Iterator[list[tuple[object, ...]]]:
+def _read_batch(
+    files: Iterator[tuple[str, int, str | None]], read: Callable[[str], Source], probe: str
+) -> list[tuple[object, ...]]:
     rows: list[tuple[object, ...]] = []
     length = 0
-    for path, run_id, split in files:
-        with _reading_lock, name_file_in_errors(path):
-            documents = split_documents(*read(path), probe)
-        rows += [(run_id, split, *document) for document in documents]
-        length += sum(len(text) for document in documents for text in document if text)
-        if length >= _BATCH_LENGTH or path == files[-1][0]:
-            yield rows
-            rows, length = [], 0
+    with _reading_lock:
+        for path, run_id, split in files:
+            with name_file_in_errors(path):
+                documents = split_documents(*read(path), probe)
+            rows += [(run_id, split, *document) for document in documents]
+            length += sum(len(text) for document in documents for text in document if text)
+            if length >= _BATCH_LENGTH:
+                break
+    return rows

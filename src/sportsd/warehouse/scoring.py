@@ -64,8 +64,8 @@ def score_files[Result](
             return [score_group(groups[0])]
         from concurrent.futures import ThreadPoolExecutor
 
-        # DuckDB runs a query on so few rows on one thread, so the groups run side by side.
-        with ThreadPoolExecutor(worker_count) as executor:
+        # DuckDB gains nothing from more threads on so few rows, so the groups run side by side.
+        with warehouse.override_setting("threads", "1"), ThreadPoolExecutor(worker_count) as executor:
             return list(executor.map(score_group, groups))
 
 
