@@ -52,15 +52,18 @@ def _time_sql(db: Path, file: Path) -> Iterator[tuple[str, str]]:
         yield "`score_responses()`, one file", time_query("from score_responses(?)", str(file))
         yield "`score_picks()`, a vote of every run", time_query(f"{VOTES} from score_picks('votes')")
         yield "`rank_subset()`", time_query(f"{CLEAR_EVENTS} from rank_subset('clear_events')")
+        yield "`estimate_effects()`", time_query("from estimate_effects('condition', 'full')")
         yield "`compare_picks()`", time_query("from compare_picks(?, 'players')", model)
 
 
 def _time_processes(db: Path, model: str) -> Iterator[tuple[str, str]]:
     with tempfile.TemporaryDirectory() as scratch:
         commands = [["leaderboard"], ["compare", model, "players"], ["sql", "from release"]]
+        commands += [["leaderboard", "--where", "margin > 0.01"], ["leaderboard", "--common"], ["export", "marts"]]
         for command in [*commands, ["report"], ["check"]]:
             timing = time_process(BIN / "sportsd", *command, cwd=Path(scratch), SPORTSD_DB=db)
-            yield f"`sportsd {command[0]}`", format_duration(timing.seconds)
+            name = " ".join([command[0], *(word for word in command if word.startswith("--"))])
+            yield f"`sportsd {name}`", format_duration(timing.seconds)
         for notebook in sorted(get_project_directory().glob("notebooks/*.ipynb")):
             timing = time_process(BIN / "jupyter", "execute", notebook, SPORTSD_DB=db)
             yield f"Notebook `{notebook.stem}`", format_duration(timing.seconds)

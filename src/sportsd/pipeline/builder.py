@@ -64,17 +64,18 @@ def run_build(
 ) -> BuildResult:
     """`arguments` are dbt vars without their prefix. Neither callback is called if nothing has changed."""
     from sportsd.pipeline.last_build import LastBuild
+    from sportsd.reading.files import summaries_by_signature
 
     if os.name != "posix":
         raise SportsdError("Building needs Linux or macOS. On Windows, use WSL.")
     if "db" in arguments:
         raise SportsdError("Name the warehouse with --db, or db= in Python.")
     warehouse = warehouse.resolve()
-    job = json.dumps({"warehouse": warehouse, "arguments": arguments}, default=_convert_to_json)
+    job = json.loads(json.dumps({"warehouse": warehouse, "arguments": arguments}, default=_convert_to_json))
     last = LastBuild.load(warehouse)
-    if last and last.is_up_to_date(warehouse, json.loads(job)["arguments"]):
+    if last and last.is_up_to_date(warehouse, job["arguments"]):
         return BuildResult(list(last.warnings.values()), "", last.summary)
-    return _run_child_process(job, on_message, on_progress)
+    return _run_child_process(json.dumps(job | {"file_summaries": summaries_by_signature}), on_message, on_progress)
 
 
 def _run_child_process(

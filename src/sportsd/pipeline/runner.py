@@ -23,6 +23,7 @@ from sportsd.pipeline.last_build import LastBuild, describe_database
 from sportsd.pipeline.plugin import Plugin
 from sportsd.pipeline.request import Request
 from sportsd.pipeline.session import BuildSession
+from sportsd.reading.files import FileSummary, summaries_by_signature
 from sportsd.warehouse.connection import DatabaseError
 
 # dbt wraps a message in the node and macros that raised it, which mean nothing to a user of the command.
@@ -38,6 +39,7 @@ def main() -> None:
     gc.set_threshold(200_000)
     gc.enable()
     job = json.loads(sys.stdin.buffer.readline())
+    summaries_by_signature.update({key: FileSummary(*values) for key, values in job["file_summaries"].items()})
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
         send_event("result", **run_job(Path(job["warehouse"]), job["arguments"]))

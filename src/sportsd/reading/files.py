@@ -16,7 +16,8 @@ LFS_POINTER_PREFIX = b"version https://git-lfs"
 COMPRESSION_MODULES = {".gz": "gzip", ".zst": "compression.zstd"}
 
 _SIZE_ERROR = f"is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
-_summaries_by_signature: dict[str, FileSummary] = {}
+# `sportsd build` passes these to its child process, which would otherwise read every file again.
+summaries_by_signature: dict[str, FileSummary] = {}
 
 
 class FileSummary(NamedTuple):
@@ -93,12 +94,12 @@ def hash_bytes(content: bytes) -> str:
 def summarize_file(path: Path) -> FileSummary:
     """Of read_bytes(path). A process reads the file again only if it has been written since."""
     signature = get_stat_signature(path)
-    if signature not in _summaries_by_signature:
+    if signature not in summaries_by_signature:
         content = read_bytes(path)
         # A table's header may have any case.
         mentions_reasoning = b"reasoning" in content or b"reasoning" in content[:10_000].lower()
-        _summaries_by_signature[signature] = FileSummary(len(content), hash_bytes(content), mentions_reasoning)
-    return _summaries_by_signature[signature]
+        summaries_by_signature[signature] = FileSummary(len(content), hash_bytes(content), mentions_reasoning)
+    return summaries_by_signature[signature]
 
 
 def get_stat_signature(path: str | Path) -> str:

@@ -6,12 +6,10 @@ import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import vl_convert
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sportsd.core.atomic_write import write_file_atomically
@@ -30,6 +28,7 @@ from sportsd.report.pairs import read_pairs
 from sportsd.report.replies import read_replies
 from sportsd.report.selection import MAX_MAP_DOT_COUNT, select_runs
 from sportsd.report.tables import FEATURE_COLUMNS, read_tables
+from sportsd.report.vega_bundle import start_bundling_vega
 from sportsd.warehouse import Warehouse, get_release_info
 from sportsd.warehouse.leaderboard import KEY_READING_BASELINES
 
@@ -70,6 +69,7 @@ def write_report(
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise SportsdError(f"{path} is not a name for a web page. Choose a file that ends in .html.")
 
+    vega_bundle = start_bundling_vega()
     release = get_release_info(warehouse)
     selection = select_runs(warehouse, [models] if isinstance(models, str) else models)
     grouped_tables, needs_build = read_grouped_tables(warehouse)
@@ -114,17 +114,11 @@ def write_report(
         data=_encode_data(data),
         styles=_concatenate_assets("styles/{}.css", _STYLESHEETS),
         scripts=_concatenate_assets("scripts/{}.js", _SCRIPTS),
-        vega=_bundle_vega(),
+        vega=vega_bundle.result().decode(),
     )
     with write_file_atomically(path) as temporary_path:
         temporary_path.write_text(page, encoding="utf-8")
     return report
-
-
-@cache
-def _bundle_vega() -> str:
-    """The script that defines `vegaEmbed`. Bundling it takes seconds."""
-    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
 
 
 def _encode_data(data: dict[str, Any]) -> str:
