@@ -33,10 +33,10 @@
     empty while dbt parses and in a project that imports this one. Every node shares `graph`, which caches it.
 #}
 {% macro get_request() %}
-    {% if execute and is_root_project() and 'sportsd_request' not in graph %}
-        {% do graph.update(sportsd_request=fetch_value("select getvariable('sportsd_request')")) %}
+    {% if execute and is_root_project() and invocation_id not in graph %}
+        {% do graph.update({invocation_id: fetch_value("select getvariable('sportsd_request')")}) %}
     {% endif %}
-    {% do return(fromjson(execute and graph.get('sportsd_request') or '{}')) %}
+    {% do return(fromjson(execute and graph.get(invocation_id) or '{}')) %}
 {% endmacro %}
 
 {% macro list_rated_probes() %}

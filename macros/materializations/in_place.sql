@@ -35,7 +35,7 @@ def materialize(rows, connection):
 {% endmacro %}
 
 {% macro replace_in_place(type) %}
-    {# Like the grain tests, the package's own contracts check its SQL and not the user's data. #}
+    {# A build that omits the grain tests omits the marts' contracts too. Both check SQL, not the user's data. #}
     {% set skips_contract = 'tag:grain' in invocation_args_dict.get('exclude', []) and model.path.startswith('marts') %}
     {% if config.get('contract').enforced and not skips_contract %}{% do get_assert_columns_equivalent(sql) %}{% endif %}
     {% call statement('main') %}

@@ -58,7 +58,7 @@ def run_job(warehouse: Path, arguments: Request) -> dict[str, Any]:
     send_event("progress", completed=0, total=0)
     project_hash, hashes = hash_project(project), hash_inputs(session.request)
 
-    # Unit tests and grain tests check the package's SQL, not the user's data.
+    # Unit tests, grain tests and the marts' contracts check the package's SQL, not the user's data.
     selection = ["--exclude-resource-type", "unit_test", "--exclude", "tag:grain"]
     warnings: dict[str, str] = {}
     last = LastBuild.load(warehouse)

@@ -45,8 +45,9 @@ def split_documents(text: str, file_name: str, only_probe: str | None = None) ->
     """
     # DuckDB also reads NaN, and any depth of nesting.
     with suppress(msgspec.MsgspecError, RecursionError):
-        if documents := _split_regular_text(text, (only_probe,) if only_probe in PROBES else PROBES):
-            return documents
+        for probes in [(only_probe,), PROBES] if only_probe in PROBES else [PROBES]:
+            if documents := _split_regular_text(text, probes):
+                return documents
     return [Document(convert_to_keyed_json(text, file_name))]
 
 

@@ -36,9 +36,6 @@ _SCORE_MATCHED = """
     from sportsd_internal.score_matched('matched_rows', 'resolved_ratings', 'identified_files', ?::varchar)
 """
 
-# Reading holds the GIL. Threads that take turns overlap one's reading with another's query.
-_reading_lock = Lock()
-
 
 def create_file_scores(
     cursor: Connection,
@@ -46,8 +43,13 @@ def create_file_scores(
     read: Callable[[str], Source],
     probe: str | None,
     split: str | None,
+    *,
+    reading_lock: Lock,
 ) -> None:
-    """Create the temporary table file_scores. `records` maps each path to its run record."""
+    """Create the temporary table file_scores. `records` maps each path to its run record.
+
+    Reading holds the GIL. Threads that share `reading_lock` take turns, and so one reads while another queries.
+    """
     cursor.execute(_IDENTIFY_FILES, {"paths": list(records), "records": list(records.values()), "split": split})
     if any(records.values()):
         for file, detail in cursor.execute(_CHECK_RECORDS).fetchall():
@@ -59,7 +61,7 @@ def create_file_scores(
         rows_with_splits="from staged_rows" if has_splits else "from sportsd_internal.assign_splits('staged_rows')"
     )
     pending_files, statement = iter(files), "create temporary table matched_rows as"
-    while rows := _read_batch(pending_files, read, expected_probe):
+    while rows := _read_batch(pending_files, read, expected_probe, reading_lock):
         cursor.execute(statement + query, list(map(list, zip(*rows, strict=True))))
         statement = "insert into matched_rows"
     irregular_rows = cursor.execute("select 1 from matched_rows where not is_regular limit 1").fetchall()
@@ -67,11 +69,11 @@ def create_file_scores(
 
 
 def _read_batch(
-    files: Iterator[tuple[str, int, str | None]], read: Callable[[str], Source], probe: str
+    files: Iterator[tuple[str, int, str | None]], read: Callable[[str], Source], probe: str, lock: Lock
 ) -> list[tuple[object, ...]]:
     rows: list[tuple[object, ...]] = []
     length = 0
-    with _reading_lock:
+    with lock:
         for path, run_id, split in files:
             with name_file_in_errors(path):
                 documents = split_documents(*read(path), probe)

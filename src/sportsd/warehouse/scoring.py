@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import groupby
+from threading import Lock
 from typing import Any
 
 from sportsd.core.errors import SportsdError
@@ -101,7 +103,9 @@ def select_pooled_score(rows: Rows) -> Score:
 
 
 def _select_scorer(warehouse: WarehouseReader) -> Callable[..., None]:
-    return old_file_scores.create_file_scores if warehouse.is_outdated else file_scores.create_file_scores
+    if warehouse.is_outdated:
+        return old_file_scores.create_file_scores
+    return partial(file_scores.create_file_scores, reading_lock=Lock())
 
 
 def _group_runs(sizes: Mapping[str, int], group_count: int) -> list[list[str]]:
