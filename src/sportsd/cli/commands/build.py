@@ -23,7 +23,10 @@ _SETTINGS: dict[str, tuple[str, str]] = {
     "probe_path": ("PATH", "a JSON path to the ratings inside a wrapped probe, such as '$.ranking'"),
     "ties": ("RULE", "mean (default) shares an answer among tied actions; first takes the first in the file"),
     "rank_order": ("END", "low or high: which end is best in a probe that holds ranks"),
-    "where": ("CONDITION", "use only the events that meet this SQL condition on `events`, such as 'margin > sd'"),
+    "where": (
+        "CONDITION",
+        "use only the events that meet this SQL condition on `events` (not on its media), such as 'margin > sd'",
+    ),
     "subset": ("FILE", "use only the events that this file lists: one uid to a line, or a table with a uid column"),
     "memory_limit": ("SIZE", "DuckDB's memory limit, such as 4GB (default: fitted to the cores and files)"),
 }
