@@ -5,8 +5,6 @@ macros:
     description: The message for an implausibly perfect run.
   - name: find_option
     description: Looks a label up in an event's options.
-  - name: find_rating_indices
-    description: Matches a response's labels to the event's options.
   - name: apply_aliases
     description: Maps a label through the user's aliases.
   - name: get_regret_tolerance

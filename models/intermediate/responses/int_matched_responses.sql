@@ -7,7 +7,7 @@ with with_events as (
         responses.*,
         events.event_id,
         len(labels) as n_labels,
-        {{ find_rating_indices() }} as rating_indices,
+        list_transform(actions, lambda action: list_position(labels, action)) as rating_indices,
         list_max(numbers) as top_number
     from {{ ref('stg_sportsd__responses') }} as responses
     left join (select split, uid, event_id, actions from {{ ref('int_events') }}) as events using (split, uid)

@@ -19,6 +19,6 @@ select
     responses.* exclude (ratings),
     list_transform(ratings, lambda rating: rating.action) as labels,
     list_transform(ratings, lambda rating: rating.number) as numbers,
-    {{ find_rating_indices() }} as rating_indices
+    list_transform(actions, lambda action: list_position(labels, action)) as rating_indices
 from responses
 inner join (select event_id, actions from {{ ref('int_events') }}) as events using (event_id)
