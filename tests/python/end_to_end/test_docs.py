@@ -67,7 +67,8 @@ def test_every_block_runs(page, sample_db, tmp_path, tmp_path_factory):
             assert result.returncode == 0, code + result.stdout[-4000:]
             flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
             assert doctest.OutputChecker().check_output(expected_output or "...", result.stdout, flags), result.stdout
-            guard.assert_no_network_use("python")
+            programs = re.findall(r"^(?:uv run )?((?:sportsd|dbt) \w+)", code, re.MULTILINE)
+            guard.assert_no_network_use(*programs or [code])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
